@@ -1,0 +1,1 @@
+"""Samples and icons, installed as the package `semstudio_resources`."""

@@ -1,0 +1,1 @@
+"""The shell commands. Qt is imported only by those that draw."""

@@ -1,0 +1,67 @@
+"""Data as a project holds them: the values, and what their file said about them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:  # The window starts before pandas is loaded.
+    import pandas as pd
+
+    from semstudio.data.moments import Moments
+    from semstudio.errors import Notice
+
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat"),
+    *(".xlsx", ".xlsm", ".xls"),
+    *(".sav", ".zsav", ".dta", ".sas7bdat"),
+)
+
+
+class ColumnInfo(Struct, frozen=True):
+    """What a file declares about a column. All of it is for display; none changes a number."""
+
+    label: str = ""
+    value_labels: tuple[tuple[float | str, str], ...] = ()
+    declared_missing: str = ""
+    measure: Literal["", "nominal", "ordinal", "scale"] = ""
+
+
+class ReadOptions(Struct, frozen=True):
+    """The user's answers to what a file leaves open."""
+
+    n: int | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    missing: tuple[float | str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Cases or a matrix. Never changed once made, so it is shared and compared by identity.
+
+    The columns of a table of cases have distinct string names, and hold float64 (NaN where
+    missing) or text. Its index runs from 0.
+    """
+
+    table: pd.DataFrame | Moments
+    columns: Mapping[str, ColumnInfo] = field(default_factory=dict)
+    source: Path | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    notes: tuple[Notice, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.table.columns)
+
+    @property
+    def n(self) -> int:
+        """The number of cases read, or the matrix's sample size."""
+        return len(self.table)
+
+    def info(self, name: str) -> ColumnInfo:
+        return self.columns.get(name, ColumnInfo())

@@ -1,0 +1,1 @@
+"""The drawing as frozen values, with pure edits, geometry and layout. No Qt."""

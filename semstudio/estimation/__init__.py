@@ -1,0 +1,1 @@
+"""Sample statistics, implied moments and their derivatives, and the optimizer."""

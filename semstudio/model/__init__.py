@@ -1,0 +1,1 @@
+"""The parameter table, lavaan syntax in and out, and the RAM matrices."""

@@ -1,0 +1,1 @@
+"""Paints a diagram with its estimates, for the screen and for files."""

@@ -1,0 +1,1 @@
+"""The window: the open document, its actions, the canvas and the panels."""
