@@ -1,0 +1,81 @@
+"""From a diagram to its parameter table, and back. Nothing is added in either direction."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from semstudio.diagram.drawing import (
+    FREE,
+    ZERO,
+    Covariance,
+    Diagram,
+    Id,
+    Item,
+    Parameter,
+    Path,
+    Setting,
+    Variable,
+)
+from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Key, Row, Table, check_size
+
+
+def key_of(diagram: Diagram, link: Path | Covariance) -> Key:
+    source, target = diagram.variable[link.source].name, diagram.variable[link.target].name
+    if isinstance(link, Covariance):
+        return source, COVARIANCE, target
+    return (source, LOADING, target) if link.kind == "loading" else (target, REGRESSION, source)
+
+
+def to_table(diagram: Diagram, groups: tuple[str, ...] = ("",)) -> Table:
+    """Return the table of exactly what is drawn. Each row's `origin` is its item's id."""
+    check_size(len(diagram.variables))
+    drawn: list[tuple[Key, Parameter, Id]] = [
+        (key_of(diagram, link), link.parameter, link.id) for link in diagram.links
+    ]
+    drawn += [((v.name, COVARIANCE, v.name), v.variance, v.id) for v in diagram.variables]
+    if diagram.means:
+        drawn += [((v.name, MEAN, ""), v.mean, v.id) for v in diagram.variables]
+    rows = []
+    for group, name in enumerate(groups):
+        for key, parameter, origin in drawn:
+            setting = parameter.in_group(name) if parameter.by_group else parameter
+            start = setting.start if setting.value is None else None
+            # A factor's mean of 0 and variance of 1 only set its origin and its scale.
+            factor = origin in diagram.loadings
+            by_default = factor and setting.value == (0 if key[1] == MEAN else 1)
+            rows.append(Row(*key, group, setting.value, setting.label, start, origin, by_default))
+    return Table(
+        observed=tuple(v.name for v in diagram.variables if not v.latent),
+        latent=tuple(v.name for v in diagram.variables if v.latent),
+        rows=tuple(rows),
+        groups=groups,
+    )
+
+
+def from_table(table: Table) -> Diagram:
+    """Return the table as a diagram with every variable at the origin, ready for `layout`."""
+    ids = count(1)
+    variables = {name: Variable(next(ids), name) for name in table.observed}
+    variables |= {name: Variable(next(ids), name, True, mean=ZERO) for name in table.latent}
+    links: list[Item] = []
+    for position, row in enumerate(table.pattern):
+        parameter = _parameter(table.across_groups(position), table.groups)
+        if row.op == MEAN:
+            variables[row.lhs] = replace(variables[row.lhs], mean=parameter)
+        elif row.is_variance:
+            variables[row.lhs] = replace(variables[row.lhs], variance=parameter)
+        elif row.is_arrow:
+            source, target = (variables[name].id for name in row.ends)
+            path = Path(next(ids), source, target, parameter)
+            links.append(replace(path, kind="loading") if row.op == LOADING else path)
+        elif not table.is_absent(position):
+            ends = variables[row.lhs].id, variables[row.rhs].id
+            links.append(Covariance(next(ids), *ends, parameter))
+    return Diagram(means=table.has_means).with_items([*variables.values(), *links])
+
+
+def _parameter(rows: tuple[Row, ...], groups: tuple[str, ...]) -> Parameter:
+    first, *others = (Setting(row.value, row.label, row.start) for row in rows)
+    departing = tuple(pair for pair in zip(groups[1:], others, strict=True) if pair[1] != first)
+    parameter = Parameter(first.value, first.label, first.start, departing)
+    return FREE if parameter == FREE else parameter

@@ -1,0 +1,193 @@
+"""Reads lavaan syntax into statements, just as they were written. `defaults` completes them."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
+
+from semstudio.errors import ModelError
+from semstudio.errors.language import tr
+from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Key, unordered
+
+FREE = math.inf
+"""Stands for `NA*` among a statement's values."""
+
+_UNSUPPORTED = re.compile(r":=|==|<~|~\*~|\||^\s*(?:group|level)\s*:|(?<=\w):(?=\w)")
+
+
+@dataclass(slots=True)
+class Statement:
+    """One parameter and its modifiers. Each list is empty, or has one entry, or one a group.
+
+    `f =~ 0` declares a factor with no indicators, and has an empty `rhs`.
+    """
+
+    key: Key
+    line: int
+    values: tuple[float | None, ...] = ()
+    labels: tuple[str, ...] = ()
+    starts: tuple[float | None, ...] = ()
+
+
+class _Name(NamedTuple):
+    text: str
+    line: int
+    quoted: bool = False
+
+
+class _Call(NamedTuple):
+    function: str
+    arguments: list[Any]
+
+
+_Atom = _Name | _Call | float | str
+
+
+def syntax_error(line: int, problem: str, *variables: str) -> ModelError:
+    message = tr("Syntax, line {line}: {problem}").format(line=line, problem=problem)
+    return ModelError(message, "syntax", variables, line=line)
+
+
+def parse(text: str) -> list[Statement]:
+    """Return one statement a parameter, in order of first mention."""
+    try:
+        written = cast(list[Statement], _parser().parse(text))
+    except UnexpectedInput as error:
+        raise _explain(error, text) from None
+    merged: dict[Key, Statement] = {}
+    for new in written:
+        old = merged.setdefault(unordered(new.key), new)
+        if old is not new:  # `NA*x1 + a*x1` gives one parameter two modifiers
+            _merge(old, new)
+    return list(merged.values())
+
+
+def _merge(old: Statement, new: Statement) -> None:
+    for field in ("values", "labels", "starts"):
+        first, second = getattr(old, field), getattr(new, field)
+        if first and second and first != second:
+            problem = tr("{name} was already given another value or label in line {line}.")
+            name = " ".join(old.key).strip()
+            raise syntax_error(new.line, problem.format(name=name, line=old.line))
+        setattr(old, field, first or second)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark.open(
+        "lavaan.lark", rel_to=__file__, parser="lalr", lexer="basic", transformer=_Builder()
+    )
+
+
+class _Builder(Transformer[Token, list[Statement]]):
+    def name(self, children: list[Token]) -> _Name:
+        (token,) = children
+        if token.type == "NAME":
+            return _Name(token.value, token.line or 1)
+        text = re.sub(r"\\(.)", lambda m: "\n" if m[1] == "n" else m[1], token.value[1:-1])
+        return _Name(text, token.line or 1, quoted=True)
+
+    def number(self, children: list[Token]) -> float:
+        (token,) = children
+        value = float("".join(token.split()))
+        if abs(value) > 1e100:
+            raise syntax_error(token.line or 1, tr("{value} is too large.").format(value=token))
+        return value
+
+    def string(self, children: list[Token]) -> str:
+        return str(children[0].value[1:-1])
+
+    def call(self, children: list[Any]) -> _Call:
+        return _Call(children[0].text, children[1:])
+
+    def names(self, children: list[Any]) -> list[Any]:
+        return children
+
+    terms = term = names
+
+    def statement(self, children: list[Any]) -> list[Statement]:
+        names, operator, terms = children
+        op = LOADING if operator.startswith("=") else operator.value
+        return [_statement(lhs, op, term) for lhs in names for term in terms]
+
+    def start(self, children: list[list[Statement]]) -> list[Statement]:
+        return [statement for line in children for statement in line]
+
+
+def _statement(lhs: _Name, op: str, term: list[Any]) -> Statement:
+    target = term[-1]
+    if isinstance(target, _Name):
+        statement = Statement((lhs.text, op, target.text), target.line)
+        if target.text == lhs.text and op != COVARIANCE:
+            problem = tr("{name} cannot point at itself.").format(name=lhs.text)
+            raise syntax_error(target.line, problem, lhs.text)
+    elif op == REGRESSION and target in (0.0, 1.0):
+        statement = Statement((lhs.text, MEAN, ""), lhs.line, () if target else (0.0,))
+    elif op == LOADING and term == [0.0]:
+        statement = Statement((lhs.text, LOADING, ""), lhs.line)
+    else:
+        raise syntax_error(lhs.line, tr("each term must end with a variable, as in 0.5*x1."))
+    for modifier, sign in zip(term[:-1:2], term[1::2], strict=True):
+        as_call = _Call("start", [modifier]) if sign == "?" else modifier
+        _merge(statement, _modifier(as_call, statement))
+    return statement
+
+
+def _modifier(atom: _Atom, of: Statement) -> Statement:
+    """Read what stands before a `*`: a value, NA, a label, c(...), start(...) or label(...)."""
+    function, entries = "c", [atom]
+    while len(entries) == 1 and isinstance(entries[0], _Call):
+        if entries[0].function != "c":
+            function = entries[0].function
+        entries = entries[0].arguments
+    values = tuple(
+        e if isinstance(e, float) else FREE if _is_na(e) else None  # NA frees a parameter
+        for e in entries
+    )
+    labels = tuple(
+        e if isinstance(e, str) else e.text if isinstance(e, _Name) and not _is_na(e) else ""
+        for e in entries
+    )
+    flat = not any(isinstance(entry, _Call) for entry in entries)
+    if flat and function == "c":
+        some_value = any(value is not None for value in values)
+        return Statement(of.key, of.line, values * some_value, labels * any(labels))
+    if flat and function == "start" and None not in values:
+        return Statement(of.key, of.line, starts=tuple(None if v == FREE else v for v in values))
+    if flat and function == "label" and any(labels):
+        return Statement(of.key, of.line, labels=labels)
+    problem = tr(
+        "{name}(…) cannot be used so. Before * may stand a number, NA, a label, "
+        "c(…) with one of these for each group, or start(number)."
+    )
+    raise syntax_error(of.line, problem.format(name=function))
+
+
+def _is_na(atom: _Atom) -> bool:
+    return isinstance(atom, _Name) and atom.text == "NA" and not atom.quoted
+
+
+def _explain(error: UnexpectedInput, text: str) -> ModelError:
+    lines = text.split("\n")
+    number = error.line if error.line > 0 else len(lines)
+    line = lines[number - 1]
+    code = re.sub(r"`.*?`|[#!].*", "", line)
+    if found := _UNSUPPORTED.search(code):
+        problem = tr("“{text}” is not supported.").format(text=found[0].strip())
+    elif isinstance(error, UnexpectedCharacters) and not error.char.isascii():
+        problem = tr("the character “{char}” ({name}) does not belong in syntax.").format(
+            char=error.char, name=unicodedata.name(error.char, f"U+{ord(error.char):04X}").lower()
+        )
+        plain = unicodedata.normalize("NFKC", error.char)
+        if plain.isascii():
+            problem += " " + tr("Type a plain “{char}” in its place.").format(char=plain)
+    else:
+        problem = tr(
+            "“{text}” cannot be read. Write f =~ x1 + x2, y ~ x or a ~~ b, "
+            "and put names with blanks or signs in backticks."
+        ).format(text=line.strip()[:80])
+    return syntax_error(number, problem)
