@@ -1,0 +1,1 @@
+"""Chooses positions, error places and bends, so that a diagram reads well untouched."""
