@@ -1,6 +1,7 @@
 """Boxes, ovals and curves, with the questions that drawing and picking ask of them."""
 
 import math
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,11 @@ class Shape(NamedTuple):
     width: float
     height: float
     oval: bool = False
+
+    @classmethod
+    def filling(cls, bounds: Bounds) -> "Shape":
+        left, top, right, bottom = bounds
+        return cls((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
 
     @property
     def centre(self) -> Point:
@@ -120,6 +126,29 @@ class Route(NamedTuple):
 
     def distance(self, point: Point) -> float:
         return min(_to_line(point, one, other) for one, other in pairwise(self.points(32)))
+
+
+def unit(start: Point, end: Point) -> Point:
+    """Return the way from start to end at length 1, or no way if they coincide."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    length = math.hypot(dx, dy) or 1.0
+    return dx / length, dy / length
+
+
+def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
+    """Whether the line from a to b crosses the one from c to d. A shared end is no crossing."""
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = a, b, c, d
+    ux, uy = bx - ax, by - ay
+    if (ux * (cy - ay) - uy * (cx - ax)) * (ux * (dy - ay) - uy * (dx - ax)) >= 0:
+        return False
+    vx, vy = dx - cx, dy - cy
+    return (vx * (ay - cy) - vy * (ax - cx)) * (vx * (by - cy) - vy * (bx - cx)) < 0
+
+
+def hull(boxes: Iterable[Bounds]) -> Bounds:
+    """Return the bounds of one or more bounds."""
+    left, top, right, bottom = zip(*boxes, strict=True)
+    return min(left), min(top), max(right), max(bottom)
 
 
 def left_of(start: Point, end: Point) -> Point:
