@@ -109,7 +109,8 @@ def _aligned(cov: object) -> pd.DataFrame:
 
 def _numbers(table: pd.DataFrame) -> Array:
     """Return the values, with NaN for whatever is not a number."""
-    return table.apply(pd.to_numeric, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    numbers = table.apply(pd.to_numeric, errors="coerce")
+    return np.asarray(numbers.to_numpy(np.float64, na_value=np.nan))
 
 
 def _rounding(values: Array, scale: Array) -> Array:

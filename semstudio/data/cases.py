@@ -1,0 +1,106 @@
+"""From cells to a table of cases, with a note on all that was skipped, renamed or looks odd."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+from semstudio.data.cells import DASHES, as_column, as_text, decimal_mark
+from semstudio.data.dataset import ColumnInfo, Dataset
+from semstudio.data.describe import suspect_codes
+from semstudio.data.grid import Grid, Row
+from semstudio.data.layout import find_layout, footer_length
+from semstudio.data.limits import check_shape
+from semstudio.errors import DataError, Notice, listing
+from semstudio.errors.language import tr
+
+
+def read_cases(grid: Grid, missing: Collection[float | str]) -> Dataset:
+    """Find the table in a grid and read it."""
+    layout = find_layout(grid)
+    sample = (cell for i, row in grid.head.items() if i >= layout.start for cell in row[:500])
+    decimal = decimal_mark(sample, grid.delimiter)
+    body = grid.body(layout.start, layout.names, decimal)
+    end = len(body) - footer_length(body, layout.numeric)
+    last = body.index[end - 1] if end else 0
+    notes = [
+        *_skipped(layout.skipped, tr("Rows above the cases were skipped: {rows}.")),
+        *_skipped(body.index[end:], tr("Totals or notes below the cases were skipped: {rows}.")),
+    ]
+    if end and (empty := np.setdiff1d(np.arange(body.index[0], last), body.index, True)).size:
+        notes += _skipped(empty, tr("Empty rows were skipped: {rows}."))
+    dataset = build_table(body.iloc[:end], layout.names, layout.labels, missing, decimal)
+    if not layout.numeric and (grid.delimiter == " " or len(dataset.names) < 2):
+        raise DataError(tr("It holds text, but no table of data."), "no_cases")
+    return replace(dataset, notes=(*notes, *dataset.notes))
+
+
+def build_table(
+    body: pd.DataFrame,
+    names: Row,
+    labels: Row,
+    missing: Collection[float | str],
+    decimal: str = ".",
+) -> Dataset:
+    """Give the columns their types and distinct names. `body` is indexed by row, from 0."""
+    check_shape(*body.shape)
+    if body.empty:
+        raise DataError(tr("It holds no cases."), "no_cases")
+    read = [as_column(cells, decimal, missing) for _, cells in body.items()]
+    kept = [j for j, (values, _) in enumerate(read) if names[j] or values.notna().any()]
+    if not kept:
+        raise DataError(tr("It holds no cases."), "no_cases")
+    final, notes = distinct_names([names[j] for j in kept])
+    table, info = {}, {}
+    for name, j in zip(final, kept, strict=True):
+        table[name], odd = read[j]
+        if j < len(labels) and labels[j] not in {"", name, *DASHES}:
+            info[name] = ColumnInfo(label=labels[j])
+        if odd is not None:
+            message = tr("{name} is read as text, because row {row} holds “{value}”.").format(
+                name=name, row=body.index[odd] + 1, value=as_text(table[name].iloc[odd])
+            )
+            notes.append(Notice("text_in_numbers", message, (name,)))
+    notes += _undeclared_codes(table)
+    return Dataset(pd.DataFrame(table), info, notes=tuple(notes))
+
+
+def distinct_names(given: Row) -> tuple[Row, list[Notice]]:
+    """Name the nameless columns V1, V2 and so on, and number the twins."""
+    given = [" ".join(name.splitlines()) for name in given]
+    taken, names, changed = set(given), {}, {}
+    for place, old in enumerate(given, 1):
+        name = old
+        if not old or old in names:
+            stem = old or f"V{place}"
+            tries = (stem if k == 1 else f"{stem}_{k}" for k in count(1))
+            name = next(option for option in tries if option not in taken)
+            taken.add(name)
+            changed[name] = tr("column {place} is {name}").format(place=place, name=name)
+        names[name] = place
+    if not changed:
+        return given, []
+    message = tr("Columns without a name of their own were given one: {changes}.")
+    note = Notice("renamed", message.format(changes=listing(changed.values())), tuple(changed))
+    return list(names), [note]
+
+
+def _skipped(places: Iterable[int], message: str) -> Iterator[Notice]:
+    if rows := listing(str(place + 1) for place in places):
+        yield Notice("skipped_rows", message.format(rows=rows))
+
+
+def _undeclared_codes(table: dict[str, pd.Series]) -> Iterator[Notice]:
+    found: dict[float, list[str]] = {}
+    for name, values in table.items():
+        for code in suspect_codes(values):
+            found.setdefault(code, []).append(name)
+    message = tr(
+        "{code:g} lies far from the other values of {names}, and is read as a number. "
+        "If it stands for no answer, declare it missing."
+    )
+    for code, names in found.items():
+        text = message.format(code=code, names=listing(names))
+        yield Notice("undeclared_missing", text, tuple(names))

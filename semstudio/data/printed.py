@@ -1,0 +1,245 @@
+"""Matrices as people print them: a triangle or a square, with stars, means and notes around it."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from semstudio.data.cells import as_number, is_gap, is_word, plain
+from semstudio.data.grid import Row
+
+_STATISTICS = {
+    "mean": r"m|means?|average|mw|mittelwert|media|moyenne|평균|平均[值値数數]?|均值",
+    "sd": r"sds?|std|stde?v|stddev(iations?)?|standarddeviations?|표준편차|[标標][准準](偏)?差",
+    "n": r"n|samplesize|사례수|样本量",
+    "other": r"(cronbachs?)?(α|alpha)|ω|omega|cr|ave|√ave|msv|reliability|skew(ness)?|kurt(osis)?"
+    r"|min(imum)?|max(imum)?|range|median|variance|items|왜도|첨도|신뢰도|偏度|峰度|信度",
+}
+_ORDINAL = re.compile(r"[(\[]?(\d{1,4})[.)\]]?")
+_NUMBERED = re.compile(r"[(\[]?(\d{1,4})(?:[.)\]、]\s*|\s+)(\D.*)")
+_MARKS = re.compile(r"\s*(?:[*∗†‡+]+|(?<=\d)[a-c]|n\.?s\.?)$")
+
+
+@dataclass(slots=True)
+class Printed:
+    """The cells of a matrix, each list in the order of `names`.
+
+    Attributes:
+        cells: a square of cells, with any that the file leaves out empty.
+        statistics: the cells of the "mean", "sd" and "n" rows or columns.
+        prose: the titles and notes.
+        correlations: whether the file says that the cells are correlations; None if it is silent.
+    """
+
+    names: Row
+    cells: list[Row]
+    statistics: dict[str, Row] = field(default_factory=dict)
+    prose: str = ""
+    correlations: bool | None = None
+
+
+@dataclass(slots=True)
+class _Line:
+    """A row, with its label taken out of `cells` and its number taken out of the label."""
+
+    label: str
+    number: int | None
+    cells: Row
+    start: int  # the first column after the label
+
+    @property
+    def has_values(self) -> bool:
+        filled = [cell for cell in self.cells if cell]
+        return bool(filled) and 2 * sum(map(_is_entry, filled)) >= len(filled)
+
+
+def entry(cell: str) -> float:
+    """Read `.35**`, `−.08` or `(.81)`. Anything that is no number gives NaN."""
+    number = as_number(_MARKS.sub("", plain(cell)).strip("()[] ").replace("- ", "-"))
+    return np.nan if number is None else number
+
+
+def statistic(label: str) -> str | None:
+    """Return the kind of statistic that a heading such as "Std. Dev." or "평균(M)" names."""
+    key = re.sub(r"\(.*\)|[\s._'’]", "", plain(label)).casefold()
+    return next((kind for kind, words in _STATISTICS.items() if re.fullmatch(words, key)), None)
+
+
+def find_printed(rows: list[Row], lined_up: bool) -> Printed | None:
+    """Return the matrix in these rows, none of them empty, or None if they look like cases."""
+    lines = [_line(row, lined_up) for row in rows]
+    first = next((i for i, line in enumerate(lines) if line.has_values), None)
+    if first is None:
+        return None
+    # The header is the first row of numbers (1, 2, 3) or stands just above it, or there is none.
+    for top in (*range(first, max(first - 4, -1), -1), None):
+        header = [] if top is None else rows[top]
+        if top is None or sum(map(bool, header)) > 1:
+            below = lines[first:] if top is None else lines[top + 1 :]
+            if top == first and not _counts(header):
+                continue
+            if found := _arrange(header, below, lined_up):
+                around = (i for i, line in enumerate(lines) if i == top or not line.has_values)
+                found.prose = "\n".join(" ".join(rows[i]) for i in around)
+                return found
+    return None
+
+
+def _is_entry(cell: str) -> bool:
+    return not np.isnan(entry(cell)) or is_gap(cell)
+
+
+def _ordinal(cell: str) -> int | None:
+    match = _ORDINAL.fullmatch(plain(cell)) or _NUMBERED.fullmatch(plain(cell))
+    return int(match[1]) if match else None
+
+
+def _counts(header: Row) -> bool:
+    """Tell whether the numbers in a row are 1, 2, 3 and so on, or the same from 0."""
+    numbers = [_ordinal(cell) for cell in header if not np.isnan(entry(cell))]
+    return numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+
+
+def _line(row: Row, lined_up: bool) -> _Line:
+    def is_label(cell: str) -> bool:
+        return bool(cell) and np.isnan(entry(cell)) and (is_word(cell) or cell.isalpha())
+
+    begin = end = next(j for j, cell in enumerate(row) if cell)
+    if _ORDINAL.fullmatch(plain(row[begin])) and any(map(is_label, row[begin + 1 : begin + 2])):
+        end += 1
+    if is_label(row[end]):
+        end += 1
+        while lined_up and end < len(row) and is_word(row[end]) and is_label(row[end]):
+            end += 1
+    label, number = " ".join(row[begin:end]), None
+    if match := _NUMBERED.fullmatch(label):
+        label, number = match[2].strip(), int(match[1])
+    elif label and "①" <= label[0] <= "⑳":
+        label, number = label[1:].strip(), ord(label[0]) - ord("①") + 1
+    start = 0 if lined_up or not label else end
+    if re.fullmatch(r"[Nn]s?\s*[=:]", label):  # "N = 301", fallen into words
+        return _Line(" ".join(row), None, [], 0)
+    if any(mark in label for mark in "=<") or re.match(r"(Table|Note|표|表)\b", label):
+        end = end if not lined_up else len(row)
+    return _Line(label, number, [""] * start + row[end:], start)
+
+
+def _arrange(header: Row, lines: list[_Line], lined_up: bool) -> Printed | None:
+    """Read the lines as a matrix under this header, if they make one."""
+    variables, others = _variables(header, lines)
+    p = len(variables)
+    if p < 2:
+        return None
+    labels = [line.label.casefold() for line in variables]
+    # An index column, as pandas and R write one for nameless variables.
+    if not any(labels) and _counts([line.cells[0] for line in variables]):
+        for line in variables:
+            line.start = 1
+    start = max(line.start for line in variables)
+    if lined_up and header:
+        known = (_ordinal(c) is not None or statistic(c) or c.casefold() in labels for c in header)
+        surplus = max(len(header) - max(len(line.cells) for line in variables), 0)
+        header = header[next((j for j, flag in enumerate(known) if flag), surplus) :]
+    if header and header[0].casefold() == labels[0] != "" and labels[0] not in header[1:]:
+        header = [""] * start + header  # R writes no cell above the row names.
+
+    keys = [_NUMBERED.sub(r"\2", cell).casefold() for cell in header]
+    by_name = [keys.index(name, start) for name in labels if name and name in keys[start:]]
+    by_number = [j for j in range(start, len(header)) if _ordinal(header[j]) is not None]
+    named = len(set(by_name)) == p
+    if named:
+        columns = by_name
+    elif by_number and _counts(header[start:]):
+        columns = by_number
+    elif header:
+        bare = not any(labels) and len(header) == p  # so that M is a variable, and not the means
+        columns = [j for j, c in enumerate(header) if j >= start and (bare or not statistic(c))]
+        columns = [j for j in columns if header[j]]
+    else:
+        filled = {j for line in variables for j, cell in enumerate(line.cells) if cell}
+        columns = [j for j in range(min(filled), max(filled) + 1) if j >= start]
+    if not max(p - 1, 2) <= len(columns) <= p:
+        return None
+
+    rows = [line.cells for line in variables]
+    if lined_up:
+        rows = _spread(rows, columns, len(header))
+    cells = [[*_pick(row, columns), ""][:p] for row in rows]
+    if len(columns) < p and columns == by_number and _ordinal(header[columns[0]]) == 2:
+        cells = [["", *row[:-1]] for row in cells]
+    certain = named or (any(labels) and columns in (by_name, by_number))
+    if not certain and not _is_shaped(cells):
+        return None
+
+    found = Printed([line.label for line in variables], cells)
+    if not any(labels):
+        found.names = [*_pick(header, columns), ""][:p] if columns != by_number else [""] * p
+    for j, cell in enumerate(header):
+        if j >= start and j not in columns and (kind := statistic(cell)):
+            found.statistics[kind] = [_pick(row, [j])[0] for row in rows]
+    for line in others:
+        values = [cell for cell in line.cells if cell]
+        if kind := statistic(line.label):
+            found.statistics[kind] = (
+                values if len(values) in (1, p) else [*_pick(line.cells, columns), ""][:p]
+            )
+    return found
+
+
+def _variables(header: Row, lines: list[_Line]) -> tuple[list[_Line], list[_Line]]:
+    """Part the variables' lines from those of statistics, and leave out headings and notes."""
+    unseen = {cell.casefold() for cell in header if cell}
+    numbered = sum(line.number is not None for line in lines) > 1
+    variables, others = [], []
+    for place, line in enumerate(lines):
+        name = line.label.casefold()
+        if numbered:
+            is_variable = line.number is not None and (line.has_values or not any(line.cells))
+        elif name in unseen:
+            is_variable = True
+            unseen.remove(name)
+        elif line.has_values:
+            is_variable = not statistic(line.label)
+        else:  # Without a diagonal, the first variable has nothing but its name.
+            is_variable = place == 0 and not any(line.cells)
+        if is_variable:
+            variables.append(_Line(line.label, line.number, line.cells, line.start))
+        elif line.has_values:
+            others.append(line)
+    # Rows after the last one that the header names hold further statistics.
+    names = {cell.casefold() for cell in header}
+    listed = [line for line in variables if line.label and line.label.casefold() in names]
+    if len(listed) > 1 and len(unseen) <= 1 and len(variables) - len(listed) in range(2, 6):
+        return listed, others
+    return variables, others
+
+
+def _spread(rows: list[Row], columns: list[int], width: int) -> list[Row]:
+    """Put back the empty cells that a triangle lined up with blanks has lost."""
+    begin, end = min(columns), max(columns) + 1
+    after = max(width - end, 0)
+    upper = len(rows[0]) > len(rows[-1])
+    spread = []
+    for row in rows:
+        values = row[begin : len(row) - after]
+        gap = [""] * (end - begin - len(values))
+        middle = gap + values if upper else (values + gap)[: end - begin]
+        spread.append(row[:begin] + middle + row[len(row) - after :])
+    return spread
+
+
+def _pick(row: Row, columns: list[int]) -> Row:
+    return [row[j] if j < len(row) else "" for j in columns]
+
+
+def _is_shaped(cells: list[Row]) -> bool:
+    """Tell whether a square of cells is a triangle, or symmetric but for a few slips."""
+    values = np.array([[entry(cell) for cell in row] for row in cells])
+    below = np.tril_indices(len(values), -1)
+    lower, upper = values[below], values.T[below]
+    for one, other in ((lower, upper), (upper, lower)):
+        if not np.nan_to_num(other).any() and np.isfinite(one).mean() > 0.6 and one.any():
+            return True
+    agree = np.isclose(lower, upper, rtol=0.01, atol=0.011)
+    whole = bool(np.all(values == values.round()))  # A few answers of 1 to 5 agree by chance.
+    return bool(agree.all() if whole else agree.mean() > 0.6) and not (whole and len(values) < 3)
