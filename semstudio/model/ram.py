@@ -40,6 +40,15 @@ class Cells:
     def is_variance(self) -> Bools:
         return np.logical_and(self.matrix == S, self.row == self.column)
 
+    @cached_property
+    def is_path(self) -> Bools:
+        return np.equal(self.matrix, A)
+
+    @cached_property
+    def half(self) -> Floats:
+        """How much of a rank-two derivative each cell has: ½ for a variance, none for a mean."""
+        return np.subtract(self.matrix != M, 0.5 * self.is_variance)
+
     def split(self, matrix: int) -> tuple[Ints, Ints, Ints]:
         """Return the positions, rows and columns of the cells in one matrix."""
         return self._by_matrix[matrix]

@@ -1,0 +1,75 @@
+"""`fit`: diagram or syntax → parameter table → RAM matrices → estimates."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from semstudio.analysis.options import Options
+from semstudio.analysis.result import Result
+from semstudio.analysis.source import Data, Source
+from semstudio.diagram.convert import to_table
+from semstudio.diagram.drawing import Diagram
+from semstudio.errors import ModelError
+from semstudio.errors.language import tr
+from semstudio.estimation.algebra import numerics
+from semstudio.estimation.solution import estimate
+from semstudio.model.defaults import complete
+from semstudio.model.groups import tie_groups
+from semstudio.model.parser import parse
+from semstudio.model.ram import Ram
+from semstudio.model.table import Table
+
+
+def fit(model: str | Diagram, data: Data, **options: Any) -> Result:
+    """Fit lavaan syntax or a diagram to cases or to a matrix.
+
+    Args:
+        model: syntax is completed with the defaults of lavaan's `sem()`. A diagram is not.
+        data: a DataFrame, `Moments`, or a dict from group name to `Moments`.
+        options: see `docs/python.md`.
+
+    Raises:
+        ModelError: the syntax, a name or an option is wrong, or the model is not identified.
+        DataError: the data cannot support the model.
+    """
+    return fit_with(model, data, Options().updated(options))
+
+
+def fit_with(model: str | Diagram, data: Data, options: Options) -> Result:
+    source = Source(data, options.group)
+    table = parameter_table(model, source, options)
+    with numerics():
+        sample = source.sample(table)
+        return Result(estimate(Ram(table), sample), options, source.warnings(table, sample))
+
+
+def parameter_table(model: str | Diagram, source: Source | None, options: Options) -> Table:
+    groups = source.groups if source else ("",)
+    means = options.means
+    if means is None:
+        given = source and source.matrices and isinstance(model, str)
+        means = bool(source and source.has_means and (len(groups) > 1 or given))
+
+    if isinstance(model, str):
+        table = complete(parse(model), groups, means=means, std_lv=options.std_lv)
+    elif not isinstance(model, Diagram):
+        message = tr("The model must be lavaan syntax as text, or a diagram, not {kind}.")
+        raise ModelError(message.format(kind=type(model).__name__), "not_a_model")
+    elif options.std_lv:
+        message = tr("std_lv applies to syntax. In a diagram, each factor's scale is drawn.")
+        raise ModelError(message, "conflicting_options")
+    else:
+        table = to_table(replace(model, means=True) if means else model, groups)
+
+    if options.means is False and table.has_means:
+        message = tr("The model has means or intercepts, which means=False rules out.")
+        raise ModelError(message, "conflicting_options")
+    if not (options.group_equal or options.group_partial):
+        return table
+    if len(groups) == 1:
+        message = tr("group_equal and group_partial need two groups or more.")
+        raise ModelError(message, "conflicting_options")
+    if not table.has_means and {"intercepts", "means"} & set(options.group_equal):
+        message = tr("group_equal holds intercepts or means equal, but the model has no means.")
+        raise ModelError(message, "conflicting_options")
+    return tie_groups(table, options.group_equal, options.group_partial)

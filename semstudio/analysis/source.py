@@ -1,0 +1,135 @@
+"""Gives every kind of data that `fit` takes one face: columns, groups and sample statistics."""
+
+from collections.abc import Iterator, Mapping
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from semstudio.analysis.options import did_you_mean
+from semstudio.data.dataset import Dataset
+from semstudio.data.moments import Moments
+from semstudio.errors import DataError, ModelError, Notice, listing
+from semstudio.errors.language import tr
+from semstudio.estimation.cases import Grouping, grouping, select_cases
+from semstudio.estimation.sample import Sample, from_cases, from_moments
+from semstudio.model.table import Table
+
+Data = pd.DataFrame | Moments | Mapping[str, Moments] | Dataset
+
+_SAMPLES: WeakKeyDictionary[Dataset, dict[object, Sample]] = WeakKeyDictionary()
+"""A dataset never changes, so its last statistics serve the next edit. A DataFrame may change."""
+
+
+class Source:
+    def __init__(self, data: Data, group: str | None) -> None:
+        self._dataset = data if isinstance(data, Dataset) else None
+        self._group = group
+        self._grouping: Grouping | None = None
+        self.frame: pd.DataFrame | None = None
+        self.matrices: list[Moments] = []
+        self.groups: tuple[str, ...] = ("",)
+        table = data.table if isinstance(data, Dataset) else data
+        if isinstance(table, pd.DataFrame):
+            self.frame, self.columns = table, table.columns.tolist()
+        elif isinstance(table, Moments):
+            self.matrices, self.columns = [table], list(table.columns)
+        elif isinstance(table, Mapping) and {type(v) for v in table.values()} == {Moments}:
+            self.matrices, self.groups = list(table.values()), tuple(map(str, table))
+            first, *others = (m.columns for m in self.matrices)
+            self.columns = [name for name in first if all(name in other for other in others)]
+        else:
+            message = tr(
+                "The data must be a DataFrame, Moments, or a dict from group name to Moments, "
+                "not {kind}. Read a file with semstudio.read_data."
+            )
+            raise DataError(message.format(kind=type(data).__name__), "not_data")
+        if group is not None:
+            self._split(group)
+
+    def _split(self, group: str) -> None:
+        if self.frame is None:
+            message = tr(
+                "A matrix has no column {name} to make groups from. Give a matrix for each group."
+            )
+            raise DataError(message.format(name=group), "needs_rows")
+        if group not in self.columns:
+            message = tr("The grouping column {name} is not in the data.").format(name=group)
+            raise DataError(message + self._hint(group), "unknown_column", [group])
+        labels = dict(self._dataset.info(group).value_labels) if self._dataset else {}
+        self._grouping = grouping(self.frame, group, labels)
+        self.groups = self._grouping.names
+
+    def _hint(self, name: str) -> str:
+        return did_you_mean(name, [column for column in self.columns if isinstance(column, str)])
+
+    @property
+    def has_means(self) -> bool:
+        return all(matrix.means is not None for matrix in self.matrices)
+
+    def sample(self, table: Table) -> Sample:
+        self._check_names(table)
+        if table.has_means and not self.has_means:
+            message = tr("The model has means or intercepts, but the matrix comes without means.")
+            raise DataError(message, "needs_means")
+        names = table.observed
+        if self.frame is None:
+            return from_moments(self.matrices, names, self.groups)
+        known = _SAMPLES.setdefault(self._dataset, {}) if self._dataset else {}
+        sample = known.get((names, self._group))
+        if sample is None:
+            cases = select_cases(self.frame, names, self._grouping)
+            sample = from_cases(cases, names, self.groups)
+            known.clear()  # A sample holds its rows, so only the last one is kept.
+            known[names, self._group] = sample
+        return sample
+
+    def _check_names(self, table: Table) -> None:
+        columns = set(self.columns)
+        if not table.observed:
+            raise ModelError(tr("The model has no observed variable."), "empty_model")
+        if absent := [name for name in table.observed if name not in columns]:
+            message = tr("The data have no column for {names}.").format(names=listing(absent))
+            raise ModelError(message + self._hint(absent[0]), "unknown_variable", absent)
+        if clashing := [name for name in table.latent if name in columns]:
+            message = tr(
+                "A latent variable cannot be named like a column of the data. Rename {names}."
+            )
+            raise ModelError(message.format(names=listing(clashing)), "name_clash", clashing)
+        if self._group in table.observed:
+            message = tr("{name} makes the groups, so it cannot be in the model as well.")
+            raise ModelError(message.format(name=self._group), "name_clash", [str(self._group)])
+
+    def warnings(self, table: Table, sample: Sample) -> list[Notice]:
+        found = list(_left_out(table, sample, self._group))
+        if any(matrix.is_correlation for matrix in self.matrices):
+            message = tr(
+                "The data are correlations with no standard deviations. Standard errors, equality "
+                "constraints and comparisons of groups may be wrong."
+            )
+            found.append(Notice("correlation_matrix", message))
+        return found
+
+
+def _left_out(table: Table, sample: Sample, group: str | None) -> Iterator[Notice]:
+    if (cases := sample.cases) is None:
+        return
+    if cases.ungrouped:
+        message = tr("Cases with no value in {name} are left out: {count}.")
+        message = message.format(name=group, count=cases.ungrouped)
+        yield Notice("cases_without_group", message, (str(group),))
+    if sample.total < sum(cases.read):
+        gaps = np.isnan(cases.values).sum(axis=0)
+        worst = [at for at in np.argsort(-gaps, kind="stable") if gaps[at]]
+        message = tr(
+            "{used} of {read} cases are used. The others have gaps in {names}, and are left out "
+            "(listwise deletion). This assumes that values are missing completely at random."
+        ).format(
+            used=sample.total,
+            read=len(cases.values),
+            names=listing(f"{table.observed[at]} ({gaps[at]})" for at in worst),
+        )
+        if len(table.groups) > 1:
+            counts = zip(table.groups, cases.used, cases.read, strict=True)
+            message += " " + "; ".join(f"{g}: {len(used)}/{read}" for g, used, read in counts) + "."
+        yield Notice("cases_dropped", message, tuple(table.observed[at] for at in worst))

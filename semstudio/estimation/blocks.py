@@ -1,0 +1,140 @@
+"""The information matrix in blocks: one for each group's own parameters, one for the shared ones.
+
+Solving by Schur complement makes the cost grow in proportion to the number of groups.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from semstudio.estimation.algebra import diagonal, each_or_nan, identity, outer, times
+from semstudio.model.ram import Floats, Ram
+
+
+class Blocks:
+    """Sorts θ into each group's slots: first its `own` parameters, then the shared ones.
+
+    Attributes:
+        slots: (G, n) positions in θ. A group with fewer parameters is padded with q.
+        spread: (G, free cells, n) which slot each cell takes, or None where that is the identity.
+    """
+
+    def __init__(self, ram: Ram) -> None:
+        self.q = ram.q
+        index = ram.index[:, ram.free]
+        if len(index) == 1:
+            self.own, self.slots = ram.q, np.arange(ram.q)[None]
+        else:
+            present = np.zeros((len(index), ram.q + 1), dtype=bool)
+            np.put_along_axis(present, index, True, axis=1)
+            is_shared = present[:, :-1].sum(axis=0) > 1
+            own = [(row[:-1] & ~is_shared).nonzero()[0] for row in present]
+            self.own = max(map(len, own))
+            self.slots = np.full((len(index), self.own + is_shared.sum()), ram.q)
+            self.slots[:, self.own :] = is_shared.nonzero()[0]
+            for slots, positions in zip(self.slots, own, strict=True):
+                slots[: len(positions)] = positions
+        self.padding = (self.slots == ram.q).nonzero()
+        same = np.array_equal(index, self.slots)
+        self.spread = None if same else (index[:, :, None] == self.slots[:, None, :]).astype(float)
+
+    def gradient(self, by_cell: Floats) -> Floats:
+        """Sum (..., G, free cells) over the cells of each parameter, giving (..., q)."""
+        by_slot = by_cell if self.spread is None else times(self.spread.mT, by_cell)
+        return self.join(by_slot[..., : self.own], by_slot[..., self.own :].sum(axis=-2))
+
+    def join(self, own: Floats, shared: Floats) -> Floats:
+        if len(self.slots) == 1:
+            return own[..., 0, :]
+        whole = np.empty((*shared.shape[:-1], self.q + 1))
+        whole[..., self.slots[:, : self.own]] = own
+        whole[..., self.slots[0, self.own :]] = shared
+        return whole[..., :-1]
+
+    def split(self, vector: Floats) -> Floats:
+        """Turn (..., q) into (..., G, n). Padding takes some other parameter's entry."""
+        return vector.take(self.slots, axis=-1, mode="clip")
+
+    def by_cell(self, by_slot: Floats) -> Floats:
+        """Turn covariances of slots into covariances of cells."""
+        return by_slot if self.spread is None else self.spread @ by_slot @ self.spread.mT
+
+
+class Information:
+    """A symmetric matrix over θ, summed from each group's (..., G, free cells, free cells).
+
+    It is kept scaled to a unit diagonal, which makes solving and damping free of units.
+    """
+
+    def __init__(self, blocks: Blocks, by_cell: Floats) -> None:
+        self.blocks, spread, own = blocks, blocks.spread, blocks.own
+        by_slot = by_cell if spread is None else spread.mT @ by_cell @ spread
+        size = diagonal(by_slot).copy()
+        if own < size.shape[-1]:
+            size[..., own:] = size[..., own:].sum(axis=-2, keepdims=True)
+        self.scale = np.where(size > 0, size, 1.0) ** -0.5
+        self.scaled = by_slot * outer(self.scale, self.scale)
+        if spread is not None:
+            groups, slots = blocks.padding
+            self.scaled[..., groups, slots, slots] = 1.0
+
+    def _parts(self, ridge: Floats | float) -> tuple[Floats, Floats, Floats]:
+        own, n = self.blocks.own, self.scaled.shape[-1]
+        ridge = np.asarray(ridge)[..., None, None]
+        local = self.scaled[..., :own, :own] + (ridge * identity(own))[..., None, :, :]
+        shared = self.scaled[..., own:, own:]
+        if own < n:
+            shared = shared.sum(axis=-3) + ridge * identity(n - own)
+        return local, self.scaled[..., :own, own:], shared
+
+    def solve(self, vector: Floats, ridge: Floats | float = 0.0) -> Floats:
+        """Return (I + ridge·diag I)⁻¹ vector, for (..., q)."""
+        own = self.blocks.own
+        local, cross, shared = self._parts(ridge)
+        right = self.blocks.split(vector) * self.scale
+        both = np.concatenate([right[..., :own, None], cross], axis=-1)
+        solved = each_or_nan(np.linalg.solve, local, both)
+        x, y = solved[..., 0], right[..., 0, own:]
+        if y.shape[-1]:
+            taken = (cross.mT @ solved).sum(axis=-3)
+            y = each_or_nan(np.linalg.solve, shared - taken[..., 1:], y[..., None] - taken[..., :1])
+            x, y = x - (solved[..., 1:] @ y[..., None, :, :])[..., 0], y[..., 0]
+        return self.blocks.join(x * self.scale[..., :own], y * self.scale[..., 0, own:])
+
+    @cached_property
+    def _scaled_inverse(self) -> Floats:
+        """(..., G, n, n) each group's part of the inverse."""
+        local, cross, shared = self._parts(0.0)
+        inverse = each_or_nan(np.linalg.inv, local)
+        if not cross.shape[-1]:
+            return inverse
+        solved = inverse @ cross
+        corner = each_or_nan(np.linalg.inv, shared - (cross.mT @ solved).sum(axis=-3))
+        corner = np.broadcast_to(corner[..., None, :, :], (*cross.shape[:-2], *corner.shape[-2:]))
+        edge = -solved @ corner
+        return np.block([[inverse - edge @ solved.mT, edge], [edge.mT, corner]])
+
+    def inverse_by_cell(self) -> Floats:
+        return self.blocks.by_cell(self._scaled_inverse * outer(self.scale, self.scale))
+
+    def is_regular(self, tolerance: float) -> bool:
+        """Whether each parameter keeps this share of its information when the rest are free."""
+        inflation = diagonal(self._scaled_inverse)
+        return bool(((inflation > 0.5) & (inflation < 1 / tolerance)).all())
+
+    def dense(self) -> tuple[Floats, Floats]:
+        """Return the whole (q, q) matrix with a unit diagonal, and its scale. One draw only."""
+        q = self.blocks.q
+        whole, scale = np.zeros((q + 1, q + 1)), np.ones(q + 1)
+        for slots, block in zip(self.blocks.slots, self.scaled, strict=True):
+            whole[np.ix_(slots, slots)] += block
+        scale[self.blocks.slots] = self.scale
+        return whole[:q, :q], scale[:q]
+
+    def pseudo_inverse(self, tolerance: float) -> tuple[Floats, Floats]:
+        """Return a generalized inverse (q, q), and how much of each parameter is undetermined."""
+        whole, scale = self.dense()
+        roots, vectors = np.linalg.eigh(np.nan_to_num(whole))
+        kept = roots > tolerance
+        inverse = (vectors[:, kept] / roots[kept]) @ vectors[:, kept].T
+        return inverse * outer(scale, scale), (vectors[:, ~kept] ** 2).sum(axis=1)

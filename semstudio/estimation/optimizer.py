@@ -1,0 +1,116 @@
+"""Fisher scoring, with step halving, damping and a quasi-Newton finish.
+
+Scoring takes the same steps in any units, and so does Marquardt's damping by the information's
+diagonal. Parameters are (q,) for one fit or (draws, q) for a batch, in which each draw has its
+own step length and damping, and ends on its own.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from semstudio.errors.cancel import checkpoint
+from semstudio.estimation.blocks import Information
+from semstudio.model.ram import Bools, Floats
+
+MAX_EVALUATIONS = 400
+SCORING_STEPS = 10
+"""Scoring that needs more is slowed by misfit, which the quasi-Newton memory then corrects for."""
+MEMORY = 8
+LEAST_DAMPING = 1e-14
+SHORTEST_STEP = 1e-9
+NOISE = 1e-13
+
+
+class Point(Protocol):
+    """The objective at `theta`. `value` is NaN where the point is not allowed."""
+
+    theta: Floats
+    value: Floats
+
+    @property
+    def gradient(self) -> Floats: ...
+    @property
+    def information(self) -> Information: ...
+
+
+P = TypeVar("P", bound=Point)
+
+
+class Minimum(NamedTuple, Generic[P]):
+    point: P
+    converged: Bools
+    evaluations: int
+
+
+def minimize(objective: Callable[[Floats], P], start: P, tolerance: float) -> Minimum[P]:
+    """Go downhill from `start` until g′I⁻¹g is under `tolerance`."""
+    point, theta = start, start.theta
+    shape, noise = theta.shape[:-1], NOISE * theta.shape[-1]
+    gradient = direction = np.zeros_like(theta)
+    value, slope = np.full(shape, np.inf), np.zeros(shape)
+    length, damping = np.ones(shape), np.full(shape, 1e-2)
+    converged, running = np.zeros(shape, dtype=bool), np.isfinite(start.value)
+    memory: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
+
+    for evaluation in range(1, MAX_EVALUATIONS + 1):
+        checkpoint()
+        better = running & (point.value <= value + 1e-4 * length * slope + noise)  # Armijo's rule
+        before, gradient_before = theta, gradient
+        if better.any():
+            theta, value = _pick(better, point.theta, theta), _pick(better, point.value, value)
+            gradient = _pick(better, point.gradient, gradient)
+        memory.append((theta - before, gradient - gradient_before))
+        if better.any():
+            damping = _pick(better, _next_damping(damping, length), damping)
+            descent = point.information.solve(point.gradient, damping)
+            close = better & (np.abs(np.vecdot(point.gradient, descent)) < tolerance)
+            if evaluation > SCORING_STEPS:
+                descent = _quasi_newton(point, damping, memory)
+            if close.any():  # Damping hides distance, so only an undamped step may say so.
+                converged = converged | (close & (damping <= LEAST_DAMPING))
+                damping = np.where(close, LEAST_DAMPING, damping)
+            direction = _pick(better, -descent, direction)
+            slope = np.vecdot(gradient, direction)
+        length = np.where(better, 1.0, length / 2)
+        running = running & ~converged & (length > SHORTEST_STEP)
+        if not running.any():
+            break
+        point = objective(_pick(running, theta + length[..., None] * direction, theta))
+    return Minimum(point if point.theta is theta else objective(theta), converged, evaluation)
+
+
+def _pick(chosen: Bools, new: Floats, old: Floats) -> Floats:
+    """Take `new` for the chosen draws and `old` for the others."""
+    if not chosen.ndim:
+        return new if chosen else old
+    return np.where(chosen if new.ndim == 1 else chosen[:, None], new, old)
+
+
+def _next_damping(damping: Floats, length: Floats) -> Floats:
+    """Damp less after a full step, and more after one that had to be cut short."""
+    less = np.where(damping > 1e-6, damping / 30, LEAST_DAMPING)
+    if (length == 1).all():
+        return less
+    more = np.clip(damping * 10, 1e-6, 1.0)
+    return np.where(length == 1, less, np.where(length < 0.25, more, damping / 2))
+
+
+def _quasi_newton(point: Point, damping: Floats, memory: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """L-BFGS's two loops (Nocedal and Wright 2006, algorithm 7.4), starting from the information.
+
+    `memory` holds the steps and their changes of gradient. Those with no curvature are skipped.
+    """
+    vector, used = point.gradient, []
+    for step, change in reversed(memory):
+        curvature = np.vecdot(step, change)[..., None]
+        rho = np.where(curvature > 0, 1 / curvature, 0.0)
+        alpha = rho * np.vecdot(step, vector)[..., None]
+        vector = vector - alpha * change
+        used.append((step, change, rho, alpha))
+    vector = point.information.solve(vector, damping)
+    for step, change, rho, alpha in reversed(used):
+        vector = vector + step * (alpha - rho * np.vecdot(change, vector)[..., None])
+    return vector

@@ -1,0 +1,48 @@
+"""The differences between sample and implied covariances, on four scales."""
+
+import numpy as np
+
+from semstudio.estimation.algebra import diagonal, outer, root
+from semstudio.estimation.blocks import Information
+from semstudio.estimation.implied import information
+from semstudio.inference.precision import Precision
+from semstudio.model.ram import Floats
+
+KINDS = ("raw", "cor", "normalized", "standardized")
+
+
+def residuals(precision: Precision, kind: str, group: int) -> Floats:
+    sample, implied = precision.solution.sample, precision.solution.implied.cov[group]
+    cov = sample.cov[group]
+    if kind == "raw":
+        return cov - implied
+    if kind == "cor":
+        sd = root(diagonal(implied))
+        return (sample.correlations[group] - implied / outer(sd, sd)) * (1 - np.eye(len(sd)))
+    variance = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.n[group]
+    if kind == "standardized":
+        left = variance - _absorbed(precision, group)
+        # A moment that the model must reproduce has no residual and no variance.
+        variance = np.where(left < 1e-8 * variance, np.inf, left)
+    return (cov - implied) / np.sqrt(variance)
+
+
+def _absorbed(precision: Precision, group: int) -> Floats:
+    """Return the diagonal of Γ - PΓP′, P = I - Δ(Δ′WΔ)⁻¹Δ′W (Maydeu-Olivares and Shi 2017)."""
+    point, sample = precision.solution.point, precision.solution.sample
+    free, z = point.free, point.implied.z[group]
+    through_sample = sample.cov @ point.weighted_z
+    scores = information(point.weighted_z.mT @ through_sample, free, free)
+    whole, scale = Information(point.blocks, scores * sample.n[:, None, None]).dense()
+    sandwich = precision.of_cells(precision.whole @ (whole / outer(scale, scale)) @ precision.whole)
+
+    def jacobian(columns: Floats, row: int) -> Floats:
+        u, v = columns[:, free.u], columns[:, free.v] * free.half
+        return np.asarray(u[row] * v + v[row] * u)
+
+    absorbed = np.empty((len(z), len(z)))
+    for row in range(len(z)):  # a row at a time, so that memory stays at p × q
+        delta, gamma_w_delta = jacobian(z, row), jacobian(through_sample[group], row)
+        weighted = 2 * gamma_w_delta @ precision.by_cell[group] - delta @ sandwich[group]
+        absorbed[row] = np.vecdot(weighted, delta)
+    return (absorbed + absorbed.T) / 2

@@ -1,0 +1,61 @@
+"""The standardized solution and R², from the model-implied variances (Bollen 1989, ch. 8)."""
+
+import numpy as np
+
+from semstudio.estimation.algebra import diagonal, root
+from semstudio.estimation.implied import Implied
+from semstudio.model.ram import A, Bools, Cells, Floats, S
+
+
+def _is_covariance(cells: Cells) -> Bools:
+    return np.logical_and(cells.matrix == S, ~cells.is_variance)
+
+
+def standardizers(implied: Implied, cells: Cells, latent_only: bool = False) -> Floats:
+    """Return what to multiply these cells by to standardize them.
+
+    A covariance is divided by the roots of the two variances in S, so that residuals get
+    their own correlation.
+    """
+    sd, own = root(implied.variances), np.sqrt(np.abs(diagonal(implied.spreads)))
+    if latent_only:
+        sd[..., : implied.ram.p] = own[..., : implied.ram.p] = 1
+    target, source = sd[..., cells.row], sd[..., cells.column]
+    scale = np.where(cells.matrix == A, source / target, 1 / target)
+    scale = np.where(cells.is_variance, scale / target, scale)
+    correlation = 1 / (own[..., cells.row] * own[..., cells.column])
+    scale = np.where(_is_covariance(cells), correlation, scale)
+    return np.where(np.isfinite(scale), scale, np.nan)
+
+
+def standardize(implied: Implied, latent_only: bool = False) -> Floats:
+    """Return the standardized cells (..., G, c)."""
+    scaled = implied.values * standardizers(implied, implied.ram.cells, latent_only)
+    return np.where(implied.values == 0, 0.0, scaled)
+
+
+def standardized_jacobian(implied: Implied) -> Floats:
+    """Return (G, c, free cells), the derivatives of `standardize`."""
+    ram = implied.ram
+    cells, free = ram.cells, ram.free_cells
+    # The derivatives of each variable's log standard deviation: total, and its part in S.
+    other = np.where(free.is_path, implied.full[..., free.column], implied.total[..., free.column])
+    variances, own = implied.variances[..., None], diagonal(implied.spreads)[..., None]
+    log_sd = (
+        implied.total[..., free.row] * other * free.half / np.where(variances, variances, np.inf)
+    )
+    is_own = free.is_variance & (free.row == np.arange(ram.size)[:, None])
+    log_own = is_own / np.where(own, 2 * own, np.inf)
+
+    logs = np.concatenate([log_sd, log_own], axis=-2)
+    offset = ram.size * _is_covariance(cells)
+    sign = np.where(cells.matrix == A, 1.0, np.where(cells.matrix == S, -1.0, 0.0))[:, None]
+    jacobian = sign * logs[:, cells.column + offset] - logs[:, cells.row + offset]
+    jacobian *= standardize(implied)[..., None]
+    jacobian[:, ram.free, np.arange(len(free))] += standardizers(implied, free)
+    return jacobian
+
+
+def r_squared(implied: Implied) -> Floats:
+    """Return (G, size): the share of each variable's variance that is not its residual's."""
+    return 1 - diagonal(implied.spreads) / implied.variances
