@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from semstudio.data.cells import DASHES, as_column, as_text, decimal_mark
+from semstudio.data.cells import DASHES, as_column, as_text, decimal_mark, plain
 from semstudio.data.dataset import ColumnInfo, Dataset
 from semstudio.data.describe import suspect_codes
 from semstudio.data.grid import Grid, Row
@@ -63,7 +63,7 @@ def build_table(
                 name=name, row=body.index[odd] + 1, value=as_text(table[name].iloc[odd])
             )
             notes.append(Notice("text_in_numbers", message, (name,)))
-    notes += _undeclared_codes(table)
+    notes += [*_undeclared_codes(table), *_spellings(table)]
     return Dataset(pd.DataFrame(table), info, notes=tuple(notes))
 
 
@@ -104,3 +104,16 @@ def _undeclared_codes(table: dict[str, pd.Series]) -> Iterator[Notice]:
     for code, names in found.items():
         text = message.format(code=code, names=listing(names))
         yield Notice("undeclared_missing", text, tuple(names))
+
+
+def _spellings(table: dict[str, pd.Series]) -> Iterator[Notice]:
+    """Point out "Male" beside "male", which would make two groups."""
+    message = tr("{name} holds both “{a}” and “{b}”, which count as different values.")
+    for name, values in table.items():
+        if values.dtype.kind != "f" and len(distinct := values.dropna().unique()) <= 50:
+            seen: dict[str, str] = {}
+            for value in distinct:
+                first = seen.setdefault(plain(value).casefold().rstrip("."), value)
+                if first != value:
+                    yield Notice("spellings", message.format(name=name, a=first, b=value), (name,))
+                    break

@@ -58,6 +58,8 @@ def suspect_codes(column: pd.Series) -> tuple[float, ...]:
     if len(rest) < 2:
         return ()
     low, high = rest.min(), rest.max()
+    while low - 1 in codes:  # a scale from -3 to 3
+        low -= 1
     reach = max(high - low, 3)
     # Among positive answers, a negative code stands out however near it is.
     below = (codes <= low - reach) | ((codes < 0) & (low >= 1))

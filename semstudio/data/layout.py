@@ -137,7 +137,7 @@ def _best_header(candidates: dict[int, Row], width: int, lined_up: bool) -> int 
     candidates = fitting or candidates
     if not candidates:
         return None
-    if lined_up:  # A title falls into words, which look like names.
+    if lined_up or width == 1:  # Here a title looks just like names.
         return max(candidates)
     # A row of headings for groups of columns repeats itself or has gaps.
     distinct = {i: len(set(row) - {""}) for i, row in candidates.items()}

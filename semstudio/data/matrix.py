@@ -14,8 +14,8 @@ from semstudio.data.printed import Printed, entry, find_printed, statistic
 from semstudio.errors import DataError, Notice, listing
 from semstudio.errors.language import tr
 
-_TYPE_COLUMNS = {"rowtype_", "_type_"}  # SPSS and Amos; SAS
-_NAME_COLUMNS = {"varname_", "_name_"}
+_TYPE_COLUMNS = {"rowtype", "type"}  # ROWTYPE_ in SPSS and Amos, _TYPE_ in SAS
+_NAME_COLUMNS = {"varname", "name"}
 _COUNT = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+"
 _STATED_N = re.compile(
     rf"(?<![A-Za-z])(Ns?|ns?|(?i:sample size))\s*[=:]\s*({_COUNT})(?:\s*(?:-|~|to)\s*({_COUNT}))?"
@@ -75,7 +75,8 @@ def _find(grid: Grid) -> Printed | None:
     if typed is not None:
         at = _column(rows[typed], _TYPE_COLUMNS)
         kinds = {cell.casefold() for row in rows[typed + 1 :] for cell in row[at : at + 1]}
-        if kinds & {"cov", "corr", "n"}:  # SAS also writes _TYPE_ into tables of cases.
+        # Tables of cases have columns called "type" too.
+        if kinds & {"cov", "corr"} or rows[typed][at].casefold() == "rowtype_":
             return _by_row_type([row for row in grid.rows() if any(row)][typed:])
     if len(rows) == HEAD_ROWS:
         if not _may_be_large_matrix(rows):
@@ -91,7 +92,7 @@ def _may_be_large_matrix(head: list[Row]) -> bool:
     """Judge by the first rows alone, so that a long table of cases is not read twice."""
     if any(_PEARSON.search(cell) for row in head[:20] for cell in row[:3]):
         return True
-    if len(head[-1]) < HEAD_ROWS - 30:
+    if max(map(len, head)) < HEAD_ROWS - 30:
         return False
     counts = [sum(map(bool, row)) for row in head[-40:]]
     if set(np.diff(counts)) in ({1}, {-1}):
@@ -106,7 +107,7 @@ def _may_be_large_matrix(head: list[Row]) -> bool:
 
 
 def _column(row: Row, names: set[str]) -> int:
-    return next((j for j, cell in enumerate(row) if cell.casefold() in names), -1)
+    return next((j for j, cell in enumerate(row) if cell.casefold().strip("_") in names), -1)
 
 
 def _by_row_type(rows: list[Row]) -> Printed:

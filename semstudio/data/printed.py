@@ -1,12 +1,14 @@
 """Matrices as people print them: a triangle or a square, with stars, means and notes around it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from semstudio.data.cells import as_number, is_gap, is_word, plain
 from semstudio.data.grid import Row
+from semstudio.errors import DataError
+from semstudio.errors.language import tr
 
 _STATISTICS = {
     "mean": r"m|means?|average|mw|mittelwert|media|moyenne|평균|平均[值値数數]?|均值",
@@ -17,6 +19,7 @@ _STATISTICS = {
 }
 _ORDINAL = re.compile(r"[(\[]?(\d{1,4})[.)\]]?")
 _NUMBERED = re.compile(r"[(\[]?(\d{1,4})(?:[.)\]、]\s*|\s+)(\D.*)")
+_PROSE = re.compile(r"\b[Nnp]s?\s*[=:<]|^(Table|Note|표|表)\b")
 _MARKS = re.compile(r"\s*(?:[*∗†‡+]+|(?<=\d)[a-c]|n\.?s\.?)$")
 
 
@@ -116,11 +119,12 @@ def _line(row: Row, lined_up: bool) -> _Line:
         label, number = match[2].strip(), int(match[1])
     elif label and "①" <= label[0] <= "⑳":
         label, number = label[1:].strip(), ord(label[0]) - ord("①") + 1
-    start = 0 if lined_up or not label else end
-    if re.fullmatch(r"[Nn]s?\s*[=:]", label):  # "N = 301", fallen into words
-        return _Line(" ".join(row), None, [], 0)
-    if any(mark in label for mark in "=<") or re.match(r"(Table|Note|표|表)\b", label):
-        end = end if not lined_up else len(row)
+    if not label:
+        return _Line("", None, row, 0)
+    start = 0 if lined_up else end
+    # The numbers in "Table 1" or "N = 1,204" may have fallen into cells of their own.
+    if number is None and _PROSE.search(label) and (lined_up or sum(map(bool, row)) < 3):
+        return _Line(label, None, [label], 0)
     return _Line(label, number, [""] * start + row[end:], start)
 
 
@@ -132,7 +136,8 @@ def _arrange(header: Row, lines: list[_Line], lined_up: bool) -> Printed | None:
         return None
     labels = [line.label.casefold() for line in variables]
     # An index column, as pandas and R write one for nameless variables.
-    if not any(labels) and _counts([line.cells[0] for line in variables]):
+    index = [line.cells[0] for line in variables if not line.label]
+    if len(index) == p and all(map(str.isdigit, index)) and _counts(index):
         for line in variables:
             line.start = 1
     start = max(line.start for line in variables)
@@ -158,16 +163,26 @@ def _arrange(header: Row, lines: list[_Line], lined_up: bool) -> Printed | None:
     else:
         filled = {j for line in variables for j, cell in enumerate(line.cells) if cell}
         columns = [j for j in range(min(filled), max(filled) + 1) if j >= start]
-    if not max(p - 1, 2) <= len(columns) <= p:
-        return None
 
     rows = [line.cells for line in variables]
+    # Only a matrix has the same names or numbers down the side and along the top.
+    certain = named or (any(labels) and (columns == by_number or len(set(by_name)) > 2))
+    count = len(columns)
+    if named:  # Empty columns further right belong to rows that are not there.
+        beyond = (j for j in range(max(columns) + 1, len(header)) if not statistic(header[j]))
+        count += sum(bool(header[j]) and not any(_pick(r, [j])[0] for r in rows) for j in beyond)
+    if not max(p - 1, 2) <= count <= p:
+        side = min(p, len(columns))
+        corner = [_pick(row, columns[:side]) for row in rows[:side]]
+        if certain and side > 2 and not all(map(str.isdigit, corner[-1])) and _is_shaped(corner):
+            message = tr("The matrix must be square, but it has {rows} rows and {columns} columns.")
+            raise DataError(message.format(rows=p, columns=count), "bad_matrix")
+        return None
     if lined_up:
         rows = _spread(rows, columns, len(header))
     cells = [[*_pick(row, columns), ""][:p] for row in rows]
     if len(columns) < p and columns == by_number and _ordinal(header[columns[0]]) == 2:
         cells = [["", *row[:-1]] for row in cells]
-    certain = named or (any(labels) and columns in (by_name, by_number))
     if not certain and not _is_shaped(cells):
         return None
 
@@ -190,27 +205,28 @@ def _variables(header: Row, lines: list[_Line]) -> tuple[list[_Line], list[_Line
     """Part the variables' lines from those of statistics, and leave out headings and notes."""
     unseen = {cell.casefold() for cell in header if cell}
     numbered = sum(line.number is not None for line in lines) > 1
-    variables, others = [], []
+    # Among named rows, a nameless one holds intervals or p values.
+    labelled = sum(line.label.casefold() in unseen for line in lines) > 2
+    variables: list[_Line] = []
+    others: list[_Line] = []
+    ended = False
     for place, line in enumerate(lines):
         name = line.label.casefold()
         if numbered:
             is_variable = line.number is not None and (line.has_values or not any(line.cells))
-        elif name in unseen:
+        elif name in unseen:  # even if it is called M or N
             is_variable = True
             unseen.remove(name)
         elif line.has_values:
-            is_variable = not statistic(line.label)
+            is_variable = not ended and not statistic(line.label) and bool(name or not labelled)
+            # Whatever follows the means under a matrix is a further statistic.
+            ended = ended or (bool(variables) and statistic(line.label) in ("mean", "sd"))
         else:  # Without a diagonal, the first variable has nothing but its name.
             is_variable = place == 0 and not any(line.cells)
         if is_variable:
-            variables.append(_Line(line.label, line.number, line.cells, line.start))
+            variables.append(replace(line))
         elif line.has_values:
             others.append(line)
-    # Rows after the last one that the header names hold further statistics.
-    names = {cell.casefold() for cell in header}
-    listed = [line for line in variables if line.label and line.label.casefold() in names]
-    if len(listed) > 1 and len(unseen) <= 1 and len(variables) - len(listed) in range(2, 6):
-        return listed, others
     return variables, others
 
 

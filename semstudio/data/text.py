@@ -9,6 +9,7 @@ from pathlib import Path
 
 import charset_normalizer
 import clevercsv
+import numpy as np
 import pandas as pd
 
 from semstudio.data.cells import MISSING_WORDS, as_text, is_word
@@ -37,7 +38,8 @@ class TextGrid(Grid):
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         data = data.replace(b"\0", b"").rstrip(b"\x1a")  # padding, and DOS's end of file
-        check_shape(data.count(b"\n") - 1, 1)
+        self._lines = _count(data, "\n")
+        check_shape(self._lines - 1, 1)
         sample = data[:_SAMPLE].decode(errors="ignore")
         dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", " "])
         self.delimiter = (dialect and dialect.delimiter) or ","
@@ -86,7 +88,7 @@ class TextGrid(Grid):
         start = min(i for i in self.head if i >= start)
         line, first = next(islice(self._records(), start, None))
         offset = sum(map(len, islice(io.BytesIO(self._data), line - 1)))
-        check_shape(self._data.count(b"\n", offset), width)
+        check_shape(self._lines - line, width)
 
         def parse(clip: bool) -> pd.DataFrame:
             stream = io.BytesIO(self._data)
@@ -110,27 +112,32 @@ class TextGrid(Grid):
             frame = parse(clip=False) if len(first) <= width else None
         except pd.errors.ParserError:  # a row that is too long, or an open quotation
             frame = None
-        if frame is not None and self._is_even(frame, offset):
-            return frame
-        empty = self._check_rows(start, names)
+        empty = None if frame is None else self._empty_rows(frame, offset)
+        if empty is None:
+            empty = self._check_rows(start, names)
         try:
             frame = parse(clip=True) if frame is None else frame
         except pd.errors.ParserError:
             message = tr("A quotation mark is never closed. The file may have been cut short.")
             raise DataError(message, "bad_row") from None
-        return frame.drop(empty, errors="ignore")
+        return frame.drop(empty, errors="ignore") if empty else frame
 
-    def _is_even(self, frame: pd.DataFrame, offset: int) -> bool:
-        """Tell cheaply that no row is short or empty, for pandas fills such rows in silence."""
+    def _empty_rows(self, frame: pd.DataFrame, offset: int) -> list[int] | None:
+        """Return the empty rows, or None if some may be short: pandas fills those in silence."""
         gaps = frame.iloc[:, -1].isna()
         if not gaps.any():
-            return True
-        delimiters = self._data.count(self.delimiter.encode(), offset)
-        return (
-            self.delimiter != " "
-            and delimiters == len(frame) * (frame.shape[1] - 1)
-            and not frame[gaps].isna().all(axis=1).any()
-        )
+            return []
+        if self.delimiter == " ":
+            return None
+        delimiters, empty = _count(self._data, self.delimiter, offset), []
+        if len(blank := frame[gaps].isna().all(axis=1).loc[lambda rows: rows].index):
+            lines = self._data[offset:].removesuffix(b"\n").split(b"\n")
+            if len(lines) != len(frame):
+                return None
+            mark, first = self.delimiter.encode(), frame.index[0]
+            empty = [i for i in blank if not lines[i - first].strip(b' "\t' + mark)]
+            delimiters -= sum(lines[i - first].count(mark) for i in empty)
+        return empty if delimiters == (len(frame) - len(empty)) * (frame.shape[1] - 1) else None
 
     def _check_rows(self, start: int, names: Row) -> list[int]:
         """Refuse a row whose values may be in the wrong columns, and return the empty rows."""
@@ -162,6 +169,11 @@ class TextGrid(Grid):
             lines = listing(map(str, sorted(short)))
             self.notes.append(Notice("short_rows", message.format(lines=lines)))
         return empty
+
+
+def _count(data: bytes, character: str, offset: int = 0) -> int:
+    """Count an ASCII character, several times as fast as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8)[offset:] == ord(character)))
 
 
 def _uneven(line: int, count: int, width: int) -> DataError:

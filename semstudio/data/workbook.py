@@ -1,7 +1,6 @@
 """Excel workbooks: the sheet that holds the data, as a grid."""
 
 import re
-import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -24,9 +23,7 @@ def read_sheet(path: Path, sheet: str | None) -> Grid:
     if zipfile.is_zipfile(path):
         _check_unzipped(path)
     try:
-        with path.open("rb") as file, warnings.catch_warnings():
-            # The keyword that this warning asks for is unknown to older versions.
-            warnings.filterwarnings("ignore", ".*load_merged_cells", DeprecationWarning)
+        with path.open("rb") as file:  # By its path, the library would go by the suffix.
             book = CalamineWorkbook.from_filelike(file)
     except PasswordError:
         message = tr("It is protected by a password. Save a copy without one.")
@@ -57,7 +54,7 @@ def read_sheet(path: Path, sheet: str | None) -> Grid:
 
 
 def _grid(book: CalamineWorkbook, name: str) -> Grid:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end is None:
         return Grid([])
     check_shape(sheet.end[0], sheet.end[1] + 1)
@@ -72,7 +69,9 @@ def _holds_data(grid: Grid) -> bool:
     layout = find_layout(grid)
     rows = sum(i >= layout.start for i in grid.head)
     numeric, named = len(layout.numeric), sum(map(bool, layout.names))
-    return rows >= 50 or (rows >= 10 and numeric > 0) or (rows >= 2 and 2 * numeric > max(named, 2))
+    if not numeric:  # answers in words
+        return rows >= 30 and named >= 5
+    return rows >= 10 or (rows >= 2 and 2 * numeric > max(named, 2))
 
 
 def _check_unzipped(path: Path) -> None:
