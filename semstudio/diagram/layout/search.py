@@ -1,0 +1,163 @@
+"""Chooses a plan: a layered start, improved one move at a time."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from semstudio.diagram.layout.grid import PAGE_WIDTH, Grid, Plan
+from semstudio.diagram.layout.indicators import WAYS, Side
+from semstudio.diagram.layout.layers import first_columns, first_rows, groups
+from semstudio.diagram.layout.score import score
+
+_EFFORT = 11_000
+"""Blocks and arrows looked at for each 24 variables. Counting them, not time, keeps it repeatable."""
+
+_DISLIKE: dict[Side, float] = {"left": 0.0, "right": 0.05, "top": 0.3, "bottom": 0.35}
+
+
+class _Draft(NamedTuple):
+    """A plan in which only some sides are chosen. The others follow from the places."""
+
+    columns: tuple[int, ...]
+    rows: tuple[int, ...]
+    chosen: Mapping[int, Side]
+
+
+def best_plan(grid: Grid) -> Plan:
+    structure = grid.structure
+    columns = first_columns(structure)
+    draft = _Draft(tuple(columns), tuple(first_rows(structure, columns)), {})
+    if not structure.causes:
+        draft = draft._replace(chosen=dict.fromkeys(range(len(columns)), "left"))
+        plan = _Search(grid).improve(draft) if structure.arrows else _Search(grid).plan(draft)
+        return _folded(grid, plan)
+    return _Search(grid).improve(draft)
+
+
+def _folded(grid: Grid, plan: Plan) -> Plan:
+    """Break a column of factors that is too long for a page into two that face each other."""
+    structure, ys = grid.structure, [y for _, y in grid.centres(plan)]
+    group = groups(len(ys), [*structure.ties, *((e.one, e.other) for e in structure.arrows)])
+    lengths = [forms["left"].extent[3] - forms["left"].extent[1] + 36 for forms in grid.forms]
+    if sum(lengths) < 1.4 * PAGE_WIDTH * grid.scale:
+        return plan
+    order = sorted(range(len(ys)), key=ys.__getitem__)
+    first: set[int] = set()
+    for block in order:
+        if 2 * sum(lengths[n] for n in order if group[n] in first) + lengths[block] <= sum(lengths):
+            first.add(group[block])
+    columns = tuple(int(member not in first) for member in group)
+    stacks = [[block for block in order if columns[block] == column] for column in (0, 1)]
+    rows = tuple(2 * stacks[c].index(block) - len(stacks[c]) for block, c in enumerate(columns))
+    return Plan(columns, rows, tuple("right" if column else "left" for column in columns))
+
+
+class _Search:
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.structure = grid, grid.structure
+        count = len(self.structure.hubs)
+        self.neighbours: list[list[int]] = [[] for _ in range(count)]
+        for one, other, *_ in self.structure.arrows:
+            self.neighbours[one].append(other)
+            self.neighbours[other].append(one)
+        group = groups(count, self.structure.ties)
+        self.teams = [
+            [block for block in range(count) if group[block] == leader]
+            for leader in sorted(set(group))
+            if self.structure.boxes[leader]
+        ]
+        links = len(self.structure.arrows) + len(self.structure.covariances)
+        size = count + links + count * links / 25
+        self.trials = int(_EFFORT * max(1.0, min(len(grid.sizes), 120) / 24) / size)
+
+    def improve(self, draft: _Draft) -> Plan:
+        best = self.plan(draft)
+        least, seen = score(self.grid, best), {best}
+        improved = True
+        while improved:
+            improved = False
+            for block in range(len(draft.rows)):
+                for trial in self._moves(draft, block):
+                    if (plan := self.plan(trial)) in seen:
+                        continue
+                    if len(seen) > self.trials:
+                        return best
+                    seen.add(plan)
+                    # A move must gain something, or the user's order would be lost for nothing.
+                    if (cost := score(self.grid, plan, least)) < least - 0.02:
+                        draft, best, least, improved = trial, plan, cost, True
+        return best
+
+    def _moves(self, draft: _Draft, block: int) -> Iterator[_Draft]:
+        columns, rows, chosen = draft
+        column, row = columns[block], rows[block]
+        for other in range(len(rows)):
+            if other != block and columns[other] == column and abs(rows[other] - row) <= 6:
+                swapped = list(rows)
+                swapped[block], swapped[other] = rows[other], row
+                yield draft._replace(rows=tuple(swapped))
+        if not self.structure.causes:
+            return
+        for step in (-1, 1, -2, 2, -3, 3, -4, 4):
+            yield _moved(draft, block, column, row + step)
+        for shifted in self._other_columns(columns, block):
+            for step in (0, -1, 1, -2, 2):
+                yield _moved(draft, block, shifted, row + step)
+        for team in self.teams:
+            if block in team:
+                for side in WAYS:
+                    yield draft._replace(chosen={**chosen, block: side})
+                    if block == team[0]:
+                        yield draft._replace(chosen={**chosen, **dict.fromkeys(team, side)})
+
+    def _other_columns(self, columns: tuple[int, ...], block: int) -> list[int]:
+        """Return the neighbouring columns that keep the block between its causes and effects."""
+        causes = [columns[edge.one] for edge in self.structure.causes if edge.other == block]
+        effects = [columns[edge.other] for edge in self.structure.causes if edge.one == block]
+        if not causes and any(block in edge[:2] for edge in self.structure.covariances):
+            return []
+        low, high = max(causes, default=-1), min(effects, default=max(columns) + 1)
+        return [c for c in (columns[block] - 1, columns[block] + 1) if low < c < high]
+
+    def plan(self, draft: _Draft) -> Plan:
+        sides: list[Side] = ["left"] * len(draft.rows)
+        for team in self.teams:
+            free = self._free_side(draft, team)
+            for block in team:
+                sides[block] = draft.chosen.get(block, free)
+        top = min(draft.rows)
+        return Plan(draft.columns, tuple([row - top for row in draft.rows]), tuple(sides))
+
+    def _free_side(self, draft: _Draft, team: list[int]) -> Side:
+        """Return the side that faces away from the team's arrows and from the other blocks."""
+        columns, rows, _ = draft
+        cost = dict(_DISLIKE)
+        for block in team:
+            column, row = columns[block], rows[block]
+            for other in self.neighbours[block]:
+                dx, dy = 3 * (columns[other] - column), rows[other] - row
+                length = math.hypot(dx, dy)
+                cost["right" if dx > 0 else "left"] += 2 * (dx / length) ** 2
+                cost["bottom" if dy > 0 else "top"] += 2 * (dy / length) ** 2
+            for other_column, other_row in zip(columns, rows, strict=True):
+                if other_column == column and other_row != row:
+                    cost["bottom" if other_row > row else "top"] += 1
+                elif other_column != column and abs(other_row - row) < 2:
+                    cost["right" if other_column > column else "left"] += 1
+        return min(cost, key=cost.__getitem__)
+
+
+def _moved(draft: _Draft, block: int, column: int, row: int) -> _Draft:
+    """Put a block in a place, and push those in its way up and down."""
+    columns, rows = list(draft.columns), list(draft.rows)
+    downwards = row > rows[block]
+    columns[block], rows[block] = column, row
+    others = sorted((rows[n], n) for n in range(len(rows)) if columns[n] == column and n != block)
+    below = [n for level, n in others if level > row or (level == row and downwards)]
+    above = [n for _, n in reversed(others) if n not in below]
+    for pushed, way in ((below, 1), (above, -1)):
+        edge = row
+        for other in pushed:
+            edge = rows[other] = way * max(way * rows[other], way * edge + 2)
+    chosen = {other: side for other, side in draft.chosen.items() if other != block}
+    return _Draft(tuple(columns), tuple(rows), chosen)
