@@ -20,6 +20,8 @@ from semstudio.errors.language import tr
 def read_cases(grid: Grid, missing: Collection[float | str]) -> Dataset:
     """Find the table in a grid and read it."""
     layout = find_layout(grid)
+    if not layout.numeric and (grid.delimiter == " " or len(layout.names) < 2):
+        raise DataError(tr("It holds text, but no table of data."), "no_cases")
     sample = (cell for i, row in grid.head.items() if i >= layout.start for cell in row[:500])
     decimal = decimal_mark(sample, grid.delimiter)
     body = grid.body(layout.start, layout.names, decimal)
@@ -32,8 +34,6 @@ def read_cases(grid: Grid, missing: Collection[float | str]) -> Dataset:
     if end and (empty := np.setdiff1d(np.arange(body.index[0], last), body.index, True)).size:
         notes += _skipped(empty, tr("Empty rows were skipped: {rows}."))
     dataset = build_table(body.iloc[:end], layout.names, layout.labels, missing, decimal)
-    if not layout.numeric and (grid.delimiter == " " or len(dataset.names) < 2):
-        raise DataError(tr("It holds text, but no table of data."), "no_cases")
     return replace(dataset, notes=(*notes, *dataset.notes))
 
 

@@ -152,8 +152,10 @@ def _names_are_numbers(row: Row, numeric: list[int], sample: list[Row]) -> bool:
     if any(row[j][:1].isalpha() and is_word(row[j]) for j in numeric if j < len(row)):
         return True
     counting = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
-    last = {as_number(case[-1]) for case in sample} - {None}
-    return counting and (len(numbers) > 7 or all(n != numbers[-1] for n in last))
+    # Among answers of 1 to 7, a first case may well count up.
+    answers = all(cell.isdigit() for case in sample for cell in case if as_number(cell))
+    heading = row[0].isalpha() and all(case[0] != row[0] for case in sample)
+    return counting and (len(numbers) > 7 or heading or not answers)
 
 
 def _beside_row_names(names: Row, first_column: Row, rows: int) -> Row:

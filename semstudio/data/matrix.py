@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from semstudio.data.cases import distinct_names
-from semstudio.data.cells import is_gap, plain
+from semstudio.data.cells import is_gap, is_word, plain
 from semstudio.data.dataset import Dataset
 from semstudio.data.grid import HEAD_ROWS, Grid, Row
 from semstudio.data.moments import Array, Moments, checked_covariances, checked_sample_size
@@ -114,7 +114,14 @@ def _by_row_type(rows: list[Row]) -> Printed:
     """Read the layout in which a column says what each row is: n, mean, stddev, corr or cov."""
     header = rows[0]
     at, name_at = _column(header, _TYPE_COLUMNS), _column(header, _NAME_COLUMNS)
-    columns = [j for j, cell in enumerate(header) if cell and j > max(at, name_at)]
+    listed = {cell.casefold() for row in rows[1:] for cell in row[name_at : name_at + 1]}
+    # Columns before these two split the file into groups; a column of words is a comment.
+    columns = [
+        j
+        for j, cell in enumerate(header)
+        if (cell and cell.casefold() in listed)
+        or (cell and j > max(at, name_at) and not _is_comment(rows[1:], j))
+    ]
     names = [header[j] for j in columns]
     kinds: dict[str, list[tuple[str, Row]]] = {}
     for row in rows[1:]:
@@ -142,6 +149,11 @@ def _by_row_type(rows: list[Row]) -> Printed:
     statistics = {kind: found[0][1] for kind, found in kinds.items()}
     statistics["n"] = [cell for _, row in kinds.get("n", []) for cell in row]
     return Printed(names, cells, statistics, correlations="cov" not in kinds)
+
+
+def _is_comment(rows: list[Row], column: int) -> bool:
+    cells = [row[column] for row in rows if len(row) > column and row[column]]
+    return bool(cells) and all(map(is_word, cells))
 
 
 def _without_significance(rows: list[Row]) -> list[Row]:

@@ -1,10 +1,11 @@
 """The files of statistical packages: SPSS, Stata and SAS."""
 
 import codecs
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pandas as pd
 import pyreadstat
@@ -48,6 +49,8 @@ def read_package(path: Path, kind: str, options: ReadOptions) -> Dataset:
         check_shape(meta.number_rows or 0, meta.number_columns)
         file.seek(0)
         frame, _ = read(file, encoding=encoding)
+        if kind == "stata" and _lacks_closing_tag(file):
+            raise DataError(tr("It was cut short. Copy it again."), "unreadable")
     if len(frame) < (meta.number_rows or 0):
         message = tr("It was cut short: only {count} of its {total} cases are there.")
         raise DataError(message.format(count=len(frame), total=meta.number_rows), "unreadable")
@@ -58,6 +61,14 @@ def read_package(path: Path, kind: str, options: ReadOptions) -> Dataset:
     stored = {as_text(name): name for name in frame.columns}
     info = {name: _info(meta, stored[name]) for name in dataset.names if name in stored}
     return replace(dataset, columns=info)
+
+
+def _lacks_closing_tag(file: BinaryIO) -> bool:
+    """Stata's value labels follow the cases, and the library passes over their loss."""
+    file.seek(0)
+    tagged = file.read(11) == b"<stata_dta>"
+    file.seek(-32, os.SEEK_END)
+    return tagged and b"</stata_dta>" not in file.read()
 
 
 def _info(meta: Any, name: str) -> ColumnInfo:

@@ -20,6 +20,7 @@ _STATISTICS = {
 _ORDINAL = re.compile(r"[(\[]?(\d{1,4})[.)\]]?")
 _NUMBERED = re.compile(r"[(\[]?(\d{1,4})(?:[.)\]、]\s*|\s+)(\D.*)")
 _PROSE = re.compile(r"\b[Nnp]s?\s*[=:<]|^(Table|Note|표|表)\b")
+_MEAN_AND_SD = re.compile(r"(-?[\d.,]+)\s*[(±]\s*([\d.,]+)\)?")
 _MARKS = re.compile(r"\s*(?:[*∗†‡+]+|(?<=\d)[a-c]|n\.?s\.?)$")
 
 
@@ -64,7 +65,7 @@ def entry(cell: str) -> float:
 
 def statistic(label: str) -> str | None:
     """Return the kind of statistic that a heading such as "Std. Dev." or "평균(M)" names."""
-    key = re.sub(r"\(.*\)|[\s._'’]", "", plain(label)).casefold()
+    key = re.sub(r"\(.*\)|±.*|[\s._'’]", "", plain(label)).casefold()
     return next((kind for kind, words in _STATISTICS.items() if re.fullmatch(words, key)), None)
 
 
@@ -79,7 +80,7 @@ def find_printed(rows: list[Row], lined_up: bool) -> Printed | None:
         header = [] if top is None else rows[top]
         if top is None or sum(map(bool, header)) > 1:
             below = lines[first:] if top is None else lines[top + 1 :]
-            if top == first and not _counts(header):
+            if (top == first and not _counts(header)) or {"=", "<"} & set(header):
                 continue
             if found := _arrange(header, below, lined_up):
                 around = (i for i, line in enumerate(lines) if i == top or not line.has_values)
@@ -89,7 +90,7 @@ def find_printed(rows: list[Row], lined_up: bool) -> Printed | None:
 
 
 def _is_entry(cell: str) -> bool:
-    return not np.isnan(entry(cell)) or is_gap(cell)
+    return not np.isnan(entry(cell)) or is_gap(cell) or bool(_MEAN_AND_SD.fullmatch(cell))
 
 
 def _ordinal(cell: str) -> int | None:
@@ -191,7 +192,10 @@ def _arrange(header: Row, lines: list[_Line], lined_up: bool) -> Printed | None:
         found.names = [*_pick(header, columns), ""][:p] if columns != by_number else [""] * p
     for j, cell in enumerate(header):
         if j >= start and j not in columns and (kind := statistic(cell)):
-            found.statistics[kind] = [_pick(row, [j])[0] for row in rows]
+            found.statistics[kind] = column = [_pick(row, [j])[0] for row in rows]
+            pairs = [pair for cell in column if (pair := _MEAN_AND_SD.fullmatch(plain(cell)))]
+            if kind == "mean" and len(pairs) == p:
+                found.statistics |= {"mean": [m[1] for m in pairs], "sd": [m[2] for m in pairs]}
     for line in others:
         values = [cell for cell in line.cells if cell]
         if kind := statistic(line.label):

@@ -104,7 +104,7 @@ def test_a_matrix_in_an_spss_file(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["sav", "dta", "xlsx"])
-@pytest.mark.parametrize("share", [0.01, 0.5, 0.9])
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.9995])
 def test_a_file_cut_short_is_refused_by_name(tmp_path, workbook, suffix, share):
     frame = pd.DataFrame(np.arange(3000.0).reshape(-1, 3), columns=list("abc"))
     pyreadstat.write_sav(frame, tmp_path / "book.sav")

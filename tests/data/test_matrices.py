@@ -138,7 +138,7 @@ def test_a_plain_matrix_asks_for_n(text_file, p, index, header, part, delimiter)
         (",a,b,c\nc,.2,.4,1\na,1,.3,.2\nb,.3,1,.4", ["a", "b", "c"]),
         (",0,1,2\n0,1,.3,.2\n1,.3,1,.4\n2,.2,.4,1", ["V1", "V2", "V3"]),
         ("1 0 0\n.3 1 0\n.2 .4 1", ["V1", "V2", "V3"]),
-        ("1\n.3 1\n.2 .4 1", ["V1", "V2", "V3"]),
+        ("N = 40\n1\n.3 1\n.2 .4 1", ["V1", "V2", "V3"]),
         (",1,2,3\nJob fit,1,,\nPay,.3,1,\nAge,.2,.4,1", ["Job fit", "Pay", "Age"]),
         (",1,2\n1. a,,\n2. b,.3,\n,[.1; .5],\n3. c,.2,.4", ["a", "b", "c"]),
         ("_TYPE_,_NAME_,a,b,c\nCORR,a,1,.3,.2\nCORR,b,.3,1,.4\nCORR,c,.2,.4,1", ["a", "b", "c"]),
@@ -168,6 +168,13 @@ def test_a_matrix_that_lacks_a_row_is_refused(text_file, form):
     text = "\n".join(line for line in lines if "d,7" not in line and "d,.1" not in line)
     with pytest.raises(DataError, match="has 3 rows"):
         read_data(text_file(text), n=50)
+
+
+@pytest.mark.parametrize("heading", ["M (SD)", "M ± SD"])
+def test_mean_and_deviation_in_one_cell(text_file, heading):
+    moments = read_data(text_file(f",{heading},1,2\n1. a,4 (2),1,\n2. b,5 ± 3,.5,1\n"), n=9)
+    assert moments.cov.to_numpy().tolist() == [[4, 3], [3, 9]]
+    assert moments.means.tolist() == [4, 5]
 
 
 def test_variances_below_one_stay_variances(text_file):

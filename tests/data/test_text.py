@@ -94,6 +94,8 @@ def test_skipped_rows_are_noted_and_questions_become_labels(text_file):
         (' x y ,NA,"a,b",1st\n' + CASES, ["x y", "NA", "a,b", "1st"]),
         ("id,2019,2020,2022\n" + CASES, ["id", "2019", "2020", "2022"]),
         ("id,2019,x,2019\n" + CASES, ["id", "2019", "x", "2019_2"]),
+        ("1,2,3\n" + "2,2,1\n" * 4, ["V1", "V2", "V3"]),
+        ("0,1,2,3\n" + CASES, ["0", "1", "2", "3"]),
         ("b,c,d\n" + CASES, ["V1", "b", "c", "d"]),
         ("x\n1\n2\n3\n2\n1\n", ["x"]),
         ("Title\nx\n1\n2\n3\n2\n1\n", ["x"]),
