@@ -41,8 +41,10 @@ def curve(span: Span, bend: float, bow: bool = False) -> Route:
     if not bend:
         return Route.line(_exit(source, start, end), _exit(target, end, start))
     (ax, ay), (bx, by), (nx, ny) = start, end, left_of(start, end)
-    depth = abs(bend) / (math.dist(start, end) or 1.0)
-    along = max(0.0, 1 / 3 - depth * (3.0 if bow else 1.0))
+    length = math.dist(start, end) or 1.0
+    # A short bow leaves at a slant, so that its heads stay apart from those of the longer ones.
+    slant = min(0.25, 2.4 * (min(source.reach(nx, ny), target.reach(nx, ny)) / length) ** 2)
+    along = max(slant if bow else 0.0, 1 / 3 - abs(bend) / length * (3.0 if bow else 1.0))
     dx, dy = (bx - ax) * along, (by - ay) * along
     nx, ny = nx * bend * 4 / 3, ny * bend * 4 / 3  # the middle gets 3/4 of the controls' offset
     whole = Route(start, (ax + dx + nx, ay + dy + ny), (bx - dx + nx, by - dy + ny), end)

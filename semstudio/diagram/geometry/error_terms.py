@@ -62,11 +62,10 @@ def freest_offset(shape: Shape, diameter: float, around: Surroundings) -> Point:
     ways = [unit(shape.centre, further) for _, further in around.arrows]
     # Where all arrows come from one side, the opposite one wins. Otherwise partners draw it.
     pull_x, pull_y = (-sum(way[axis] for way in ways) / len(ways) for axis in (0, 1))
-    room = shape.height + 2 * (STEM + diameter) + 50
+    share = (0.9 if math.hypot(pull_x, pull_y) < 0.7 else 0.3) / max(1, len(around.partners))
     for partner in around.partners:
-        if math.dist(partner, shape.centre) > room:
-            dx, dy = unit(shape.centre, partner)
-            share = 0.5 / len(around.partners)
+        dx, dy = unit(shape.centre, partner)
+        if math.dist(partner, shape.centre) > 2 * (shape.reach(dx, dy) + STEM + diameter) + 50:
             pull_x, pull_y = pull_x + share * dx, pull_y + share * dy
 
     def cost(direction: Point) -> float:
@@ -75,7 +74,7 @@ def freest_offset(shape: Shape, diameter: float, around: Surroundings) -> Point:
         return (
             DIRECTIONS[direction]
             - (dx * pull_x + dy * pull_y)
-            + 3 * max(0.0, max(dx * ux + dy * uy for ux, uy in ways) - 0.7)
+            + 6 * max(0.0, max(dx * ux + dy * uy for ux, uy in ways) - 0.4) ** 2
             + 4 * sum(circle.meets(tip, further, 4) for tip, further in around.arrows)
             + 8 * sum(other.overlaps(circle, 3) for other in around.shapes)
         )

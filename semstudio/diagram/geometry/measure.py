@@ -216,5 +216,5 @@ def _arc(span: Span, one: Point, other: Point, scale: float) -> tuple[float, boo
     else:
         # The depth grows with the span, so that arcs nest, but slower, so that they stay near.
         clear = max(source.reach(nx, ny), target.reach(nx, ny))
-        depth = 0.8 * clear + 10 + 2.6 * scale * (length / scale) ** 0.62
+        depth = 8 + 0.4 * clear + 0.47 * length / (1 + length / (1500 * scale))
     return (-depth if lean < -0.2 else depth), abs(lean) > 0.2

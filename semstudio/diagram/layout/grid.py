@@ -63,7 +63,7 @@ class Grid:
         self.turned = 0 < length < PAGE_WIDTH * self.scale and not any(structure.boxes)
         self.hub_sizes = [sizes[hub][::-1] if self.turned else sizes[hub] for hub in structure.hubs]
         self.half_step = (30 if self.repeated and not self.turned else 50) * self.scale
-        self.column_gap = (120 if self.turned else 140) * self.scale
+        self.column_gap = 140 * self.scale
         self._endogenous = diagram.endogenous
         # One depth a side keeps the lines of different factors in line with each other.
         self._depths = {
@@ -107,7 +107,13 @@ class Grid:
             for out in (0, self.error_room)
         )
         docks = [(b.x - dx * (b.width / 2 + 2), b.y - dy * (b.height / 2 + 2)) for b in placed]
-        fan = hull((x * share, y * share) * 2 for x, y in docks for share in (0.62, 0.7))
+        # The triangle of loadings is taken as a rectangle, as wide as it is at their numbers.
+        corners = [
+            (x * share, y * 0.7) if dx else (x * 0.7, y * share)
+            for x, y in docks
+            for share in (0.55, 0.9)
+        ]
+        fan = hull((x, y, x, y) for x, y in corners)
         return Form(
             hull((body, line)),
             dict(zip(boxes, offsets, strict=True)),
@@ -121,7 +127,9 @@ class Grid:
         room = {}
         for edge in self.structure.covariances:
             errors = {edge.source, edge.target} <= self._endogenous - self.repeated
-            room[edge.one, edge.other] = 2 * self.error_room + 76 if errors else 0
+            room[edge.one, edge.other] = (
+                2 * self.error_room + (100 if self.turned else 80) if errors else 0
+            )
         room |= {(edge.one, edge.other): 110 for edge in self.structure.arrows}
         return room | {(other, one): gap for (one, other), gap in room.items()}
 
@@ -159,7 +167,7 @@ class Grid:
         for edge in self.structure.arrows or self.structure.covariances:
             key = columns[edge.one], columns[edge.other]
             counts[key] += 1
-            many = self.column_gap + 10 * self.scale * (counts[key] - 4) * (not self.turned)
+            many = self.column_gap + (3 if self.turned else 14) * self.scale * (counts[key] - 4)
             if key[0] < key[1]:
                 room[key] = max(room.get(key, 0.0), many, 0.36 * abs(ys[edge.one] - ys[edge.other]))
         gaps: _Gaps = {key: half[key[0]] + half[key[1]] + gap for key, gap in room.items()}

@@ -94,7 +94,7 @@ def arrange_indicators(
 def fan_depth(hub: Point, sizes: Sequence[Point], side: Side, scale: float) -> float:
     """Return the distance from a factor's centre to its boxes' facing sides.
 
-    It grows with the line of boxes, since the numbers on a flat fan would cover each other's arrows.
+    It grows with the line of boxes: on a flat fan the numbers would cover each other's arrows.
     """
     if WAYS[side][0]:
         length = sum(height + 18 * scale for _, height in sizes[1:])
@@ -106,7 +106,7 @@ def fan_depth(hub: Point, sizes: Sequence[Point], side: Side, scale: float) -> f
 def line_up(
     sizes: Sequence[Point], side: Side, depth: float, scale: float, extra: float = 0.0
 ) -> list[Point]:
-    """Return the offsets from a factor of boxes in an even line, `extra` further apart than usual."""
+    """Return the offsets from a factor of boxes in an even line, with `extra` room between them."""
     dx, dy = WAYS[side]
     along = 1 if dx else 0
     pitch = max(size[along] for size in sizes) + (18 if dx else 16) * scale + extra

@@ -56,7 +56,9 @@ def _satellites(
     places = dict(zip(order, spread([wanted[id_] for id_ in order], gaps), strict=True))
     slant = max(abs(level - places[id_]) for id_ in order for level in levels[id_])
     bounds = _bounds(grid, {i: p for i, p in placed.items() if i not in targets})
-    depth = max(90 * grid.scale, 0.72 * slant) * stretch + max(sizes[i][out] for i in order) / 2
+    # In a column, arrows must be flatter to pass the error terms between the boxes.
+    slant *= 0.68 if along else 0.5
+    depth = max(90 * grid.scale, slant) * stretch + max(sizes[i][out] for i in order) / 2
     line = _rounded(bounds[out + 2] + depth if sign > 0 else bounds[out] - depth)
     return {
         id_: (line, round(place)) if along else (round(place), line)

@@ -1,6 +1,7 @@
 """Chooses a plan: a layered start, improved one move at a time."""
 
 import math
+import random
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -9,8 +10,13 @@ from semstudio.diagram.layout.indicators import WAYS, Side
 from semstudio.diagram.layout.layers import first_columns, first_rows, groups
 from semstudio.diagram.layout.score import score
 
-_EFFORT = 11_000
-"""Blocks and arrows looked at for each 24 variables. Counting them, not time, keeps it repeatable."""
+_EFFORT = 9_000
+"""Blocks and arrows looked at for each 30 variables. A count, unlike a clock, is repeatable."""
+
+_RESTARTS = 8
+
+_GAIN = 0.02
+"""What a move must gain, so that plans of equal worth do not take turns."""
 
 _DISLIKE: dict[Side, float] = {"left": 0.0, "right": 0.05, "top": 0.3, "bottom": 0.35}
 
@@ -29,9 +35,9 @@ def best_plan(grid: Grid) -> Plan:
     draft = _Draft(tuple(columns), tuple(first_rows(structure, columns)), {})
     if not structure.causes:
         draft = draft._replace(chosen=dict.fromkeys(range(len(columns)), "left"))
-        plan = _Search(grid).improve(draft) if structure.arrows else _Search(grid).plan(draft)
+        plan = _Search(grid).best(draft) if structure.arrows else _Search(grid).plan(draft)
         return _folded(grid, plan)
-    return _Search(grid).improve(draft)
+    return _Search(grid).best(draft)
 
 
 def _folded(grid: Grid, plan: Plan) -> Plan:
@@ -46,6 +52,8 @@ def _folded(grid: Grid, plan: Plan) -> Plan:
     for block in order:
         if 2 * sum(lengths[n] for n in order if group[n] in first) + lengths[block] <= sum(lengths):
             first.add(group[block])
+    if not first:
+        return plan
     columns = tuple(int(member not in first) for member in group)
     stacks = [[block for block in order if columns[block] == column] for column in (0, 1)]
     rows = tuple(2 * stacks[c].index(block) - len(stacks[c]) for block, c in enumerate(columns))
@@ -68,25 +76,49 @@ class _Search:
         ]
         links = len(self.structure.arrows) + len(self.structure.covariances)
         size = count + links + count * links / 25
-        self.trials = int(_EFFORT * max(1.0, min(len(grid.sizes), 120) / 24) / size)
+        self.trials = int(_EFFORT * max(1.0, min(len(grid.sizes), 120) / 30) / size)
 
-    def improve(self, draft: _Draft) -> Plan:
-        best = self.plan(draft)
-        least, seen = score(self.grid, best), {best}
-        improved = True
-        while improved:
-            improved = False
-            for block in range(len(draft.rows)):
-                for trial in self._moves(draft, block):
-                    if (plan := self.plan(trial)) in seen:
-                        continue
-                    if len(seen) > self.trials:
-                        return best
+    def best(self, start: _Draft) -> Plan:
+        """Descend from the start, then again from shaken copies of the best, while trials last."""
+        best, least = self._descend(start)
+        if self.structure.causes:
+            draw, count = random.Random(0), len(start.rows)
+            for attempt in range(_RESTARTS):
+                shaken = best if attempt else self._arched(start)
+                for _ in range(min(attempt, 2)):
+                    block, step = int(draw.random() * count), int(draw.random() * 9) - 4
+                    shaken = _moved(shaken, block, shaken.columns[block], shaken.rows[block] + step)
+                draft, cost = self._descend(shaken)
+                if cost < least - _GAIN:
+                    best, least = draft, cost
+        return self.plan(best)
+
+    def _arched(self, draft: _Draft) -> _Draft:
+        """Lift the inner columns above the outer ones, as in the usual figure of mediation."""
+        columns, rows, _ = draft
+        lifted = list(rows)
+        for column in set(columns):
+            members = [block for block in range(len(rows)) if columns[block] == column]
+            levels = [rows[block] for block in members]
+            outer = column in (0, max(columns))
+            for block in members:
+                lifted[block] -= (min(levels) + max(levels)) // 2 if outer else max(levels) + 3
+        return draft._replace(rows=tuple(lifted))
+
+    def _descend(self, draft: _Draft) -> tuple[_Draft, float]:
+        plan = self.plan(draft)
+        least, seen, count = score(self.grid, plan), {plan}, len(draft.rows)
+        block = calm = 0
+        while calm < count and self.trials > 0:
+            calm += 1
+            for trial in self._moves(draft, block):
+                if (plan := self.plan(trial)) not in seen:
                     seen.add(plan)
-                    # A move must gain something, or the user's order would be lost for nothing.
-                    if (cost := score(self.grid, plan, least)) < least - 0.02:
-                        draft, best, least, improved = trial, plan, cost, True
-        return best
+                    self.trials -= 1
+                    if (cost := score(self.grid, plan, least)) < least - _GAIN:
+                        draft, least, calm = trial, cost, 0
+            block = (block + 1) % count
+        return draft, least
 
     def _moves(self, draft: _Draft, block: int) -> Iterator[_Draft]:
         columns, rows, chosen = draft

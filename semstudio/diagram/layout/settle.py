@@ -1,26 +1,26 @@
 """The finish once the variables stand: bends for arrows, and free places for error terms.
 
-Whatever the geometry gets right by itself stays None, so that it goes on following the user's drags.
+What the geometry gets right by itself stays None, so that it goes on following the user's drags.
 """
 
 import math
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 
-from semstudio.diagram.drawing import Covariance, Diagram, Id, Item, Point
+from semstudio.diagram.drawing import Covariance, Diagram, Id, Point
 from semstudio.diagram.geometry.curves import curve
 from semstudio.diagram.geometry.error_terms import DIRECTIONS, STEM, error_term, offset_towards
 from semstudio.diagram.geometry.measure import Geometry, measure
-from semstudio.diagram.geometry.shapes import Route
+from semstudio.diagram.geometry.shapes import unit
 from semstudio.diagram.geometry.sizes import measurement
 from semstudio.diagram.layout.bends import HIT, Scene
 
 _ANGLES = [math.radians(22.5 + 45 * n) for n in range(8)]
 _MORE_DIRECTIONS = DIRECTIONS | {(math.cos(angle), math.sin(angle)): 0.9 for angle in _ANGLES}
 
-_MOST_RESCUES = 12
-"""Each tries a covariance from every side of its error terms, which is slow."""
+_TRIALS = 80
+"""How often a covariance is tried with its error terms elsewhere, which is slow."""
 
 
 def settle(diagram: Diagram, movable: Set[Id], font_size: float) -> tuple[Diagram, int]:
@@ -78,7 +78,11 @@ def _error_cost(scene: Scene, id_: Id, offset: Point, rough: bool = False) -> fl
     )
     if rough or hits:
         return HIT * hits
-    return scene.paths_through(circle, 10) + 3 * scene.crossings(None, stem)
+    return (
+        scene.paths_through(circle, 8)
+        + scene.paths_through(circle, 24) / 2
+        + 3 * scene.crossings(None, stem)
+    )
 
 
 def _offset(geometry: Geometry, id_: Id) -> Point:
@@ -102,56 +106,56 @@ def _pinned(diagram: Diagram, wanted: Geometry, movable: Set[Id], font_size: flo
 
 def _bend_covariances(diagram: Diagram, movable: Set[Id], font_size: float) -> Diagram:
     links = [link for link in diagram.covariances if link.ends & movable]
-    scene, rescues = Scene(diagram, measure(diagram, font_size)), _MOST_RESCUES
-    bent: dict[Id, tuple[Covariance, float]] = {}
-    for link in links:
-        bent[link.id] = _bent(scene, link)
-    for link in links:
-        for id_ in sorted(link.ends & movable & diagram.endogenous):
-            if bent[link.id][1] < HIT or not rescues:
-                break
-            rescues -= 1
-            diagram = _rescued(diagram, scene, id_, movable, font_size)
+    scene, trials = Scene(diagram, measure(diagram, font_size)), _TRIALS
+    bent = {link.id: _bent(scene, link) for link in links}
+    indicators = measurement(diagram).owner.keys()
+    for link in sorted(links, key=lambda link: -bent[link.id][1]):
+        # The error terms of indicators leave their line only to avoid a hit.
+        stuck, before = bent[link.id][1] >= HIT, diagram
+        ends = link.ends & movable & diagram.endogenous - (set() if stuck else indicators)
+        if bent[link.id][1] < 2 or not ends:
+            continue
+        affected = [other for other in links if other.ends & ends]
+        least = sum(bent[other.id][1] for other in affected) - 1
+        for offsets in _other_offsets(scene, sorted(ends), stuck):
+            cost = sum(_error_cost(scene, *pair) for pair in offsets.items()) / 2
+            if cost < min(least, HIT / 2) and trials > (0 if stuck else _TRIALS * 3 / 4):
+                trials -= len(affected)
+                trial = before.with_items(
+                    replace(before.variable[id_], error_offset=offset)
+                    for id_, offset in offsets.items()
+                )
+                moved = Scene(trial, measure(trial, font_size))
+                cost += sum(_bent(moved, other)[1] for other in affected)
+                if cost < least:
+                    diagram, least = trial, cost
+        if diagram is not before:
             scene = Scene(diagram, measure(diagram, font_size))
-            for other in links:
-                if id_ in other.ends or scene.hits(other, _route(scene, bent[other.id][0])):
-                    bent[other.id] = _bent(scene, other)
-    changed: list[Item] = [link for link, _ in bent.values()]
-    return diagram.with_items(changed)
-
-
-def _route(scene: Scene, link: Covariance) -> Route:
-    if link.bend is None:
-        return scene.geometry.routes[link.id]
-    return curve(scene.geometry.spans[link.id], link.bend, True)
+            bent = {other.id: _bent(scene, other) for other in links}
+    return diagram.with_items(link for link, _ in bent.values())
 
 
 def _bent(scene: Scene, link: Covariance) -> tuple[Covariance, float]:
-    """Return the covariance, with a bend if that is clearly better than its own arc, and the cost."""
+    """Return the covariance, with a bend if that clearly beats its own arc, and the cost."""
     own = scene.cost(link, scene.geometry.routes[link.id])
     bend, cost = scene.best_bend(link, own - 0.5)
     return (link, own) if bend is None else (replace(link, bend=bend), cost)
 
 
-def _rescued(
-    diagram: Diagram, scene: Scene, id_: Id, movable: Set[Id], font_size: float
-) -> Diagram:
-    """Move an error term to the side from which its covariances get through best."""
-    geometry, variable = scene.geometry, diagram.variable[id_]
-    links = [link for link in diagram.covariances if id_ in link.ends]
-    best, least = diagram, sum(_bent(scene, link)[1] for link in links)
-    diagram = diagram.with_items(
-        replace(diagram.variable[other], error_offset=_offset(geometry, other))
-        for link in links
-        for other in link.ends & movable & diagram.endogenous
-    )
+def _other_offsets(scene: Scene, ids: list[Id], singly: bool) -> Iterator[dict[Id, Point]]:
+    """Yield places for a covariance's error terms: facing each other, then side by side."""
+    geometry = scene.geometry
+
+    def towards(id_: Id, direction: Point) -> Point:
+        return offset_towards(geometry.shapes[id_], direction, geometry.errors[id_].width)
+
+    if len(ids) == 2:
+        one, other = (geometry.shapes[id_].centre for id_ in ids)
+        if math.dist(one, other) > 12 * STEM:
+            ways = unit(one, other), unit(other, one)
+            yield dict(zip(ids, map(towards, ids, ways), strict=True))
     for direction in DIRECTIONS:
-        offset = offset_towards(geometry.shapes[id_], direction, geometry.errors[id_].width)
-        cost = _error_cost(scene, id_, offset)
-        if cost < HIT:
-            trial = diagram.with_items([replace(variable, error_offset=offset)])
-            moved = Scene(trial, measure(trial, font_size))
-            cost += sum(_bent(moved, link)[1] for link in links)
-            if cost < least:
-                best, least = trial, cost
-    return best
+        yield {id_: towards(id_, direction) for id_ in ids}
+    if singly and len(ids) == 2:
+        now = {id_: _offset(geometry, id_) for id_ in ids}
+        yield from (now | {id_: towards(id_, way)} for id_ in ids for way in DIRECTIONS)

@@ -7,7 +7,7 @@ a random intercept, or the covariate of one occasion.
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations, takewhile
+from itertools import combinations, pairwise, takewhile
 from typing import NamedTuple
 
 from semstudio.diagram.drawing import Diagram, Id
@@ -33,7 +33,7 @@ class Structure:
         causes: the paths that set the order from left to right.
         arrows: the paths that are drawn between blocks, cross-loadings too.
         covariances: those that end on a hub.
-        ties: pairs of blocks whose boxes should share one line, for the arrows that join them.
+        ties: pairs of blocks whose boxes should share one line, for what joins them.
         satellites: the boxes that each points at.
         series: the lines of repeated measures under growth factors. Each measure is a block.
         unlinked: the variables without any arrow.
@@ -83,7 +83,8 @@ def read_structure(diagram: Diagram) -> Structure:
         found = edge(path.source, path.target, _kinship(*names))
         if found.one == found.other or path.target in satellites.get(path.source, ()):
             continue
-        if path.kind == "regression" or path.target not in in_line:
+        in_series = any(path.source in line and path.target in line for line in series)
+        if not in_series and (path.kind == "regression" or path.target not in in_line):
             causes.append(found)
         if satellites.keys().isdisjoint(path.ends):
             arrows.append(found)
@@ -95,6 +96,8 @@ def read_structure(diagram: Diagram) -> Structure:
             covariances.append(found)
     for targets in satellites.values():
         ties += combinations(sorted({block_of[id_] for id_ in targets if id_ in in_line}), 2)
+    for loadings in diagram.loadings.values():
+        ties += pairwise(block_of[path.target] for path in loadings if lines.get(path.target))
     unlinked = [id_ for id_ in rank if id_ not in linked]
     return Structure(
         hubs, boxes, block_of, causes, arrows, covariances, ties, satellites, series, unlinked

@@ -84,7 +84,7 @@ def _in_place(
     whole = measure(diagram, font_size)
     own = [*part.shapes.values(), *part.errors.values()]
     room = Shape.filling(hull(shape.bounds for shape in own))
-    margin = 3 * font_size + 12
+    margin = 2 * font_size
     rest = [s for id_, s in (*whole.shapes.items(), *whole.errors.items()) if id_ not in centres]
     lines = [
         whole.routes[link.id].points(6) for link in diagram.links if link.ends.isdisjoint(centres)
