@@ -33,7 +33,7 @@ _ON_LINK = sorted(
 _FAN_LEVELS = (0.5, 0.4, 0.3, 0.6, 0.22)
 """How far from the indicators a factor's loadings may line up, as shares of the way."""
 
-_AROUND = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
+_AROUND = ((0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0))
 
 
 def place_labels(
@@ -172,18 +172,29 @@ class _Placer:
 
     def _beside(self, key: LabelKey) -> Placement:
         anchor, size = _anchor(self.geometry, key), self.sizes[key]
-        out_x, out_y = unit(self.geometry.shapes[key[0]].centre, anchor.centre)
-        # An error variance continues the line from the variable through its circle.
-        sides = sorted(_AROUND, key=lambda s: (all(s), -round(s[0] * out_x + s[1] * out_y)))
+        shape, circle = self.geometry.shapes[key[0]], self.geometry.errors.get(key[0])
+        # The error term marks the free side, and gives all indicators of a line the same choice.
+        out_x, out_y = unit(shape.centre, circle.centre) if circle else (0.0, 0.0)
+        if anchor is shape:
+            out_x = 0.0  # a label to the left or right of a variable would stand among its arrows
+        sides = sorted(
+            _AROUND, key=lambda s: -round((s[0] * out_x + s[1] * out_y) / math.hypot(*s), 1)
+        )
         best, least = (0.0, 0.0), math.inf
-        for ring, gap in enumerate((3, 12, 24)):
-            for dx, dy in sides:
+        for ring, gap in enumerate((2.5, 12, 24)):
+            for side in sides:
                 if least <= 3 * ring:
                     return best
-                corner = 0.72 if anchor.oval and dx and dy else 1.0
-                x = dx * (corner * anchor.width / 2 + size[0] / 2 + gap)
-                y = dy * (corner * anchor.height / 2 + size[1] / 2 + gap)
+                x, y = _next_to(anchor, size, side, gap)
                 cost = 3 * ring + self.obstacles.cost((anchor.x + x, anchor.y + y), size, None)
                 if cost < least:
                     best, least = (x, y), cost
         return best
+
+
+def _next_to(shape: Shape, size: Point, side: Point, gap: float) -> Placement:
+    (dx, dy), across, down = side, shape.width / 2, shape.height / 2
+    if dx and dy:
+        # Off a box's corner, a label could as well belong to the next box, so it stays tucked in.
+        across, down = (0.72 * across, 0.72 * down) if shape.oval else (5.0, down)
+    return dx * (across + size[0] / 2 + gap), dy * (down + size[1] / 2 + gap)

@@ -106,7 +106,7 @@ def _page(grid: Grid, plan: Plan, centres: Sequence[Point]) -> float:
 
 
 def _lines(grid: Grid, plan: Plan) -> float:
-    """Return the cost of parting boxes that belong in one line."""
+    """Return the cost of lines of boxes that are broken up, or in the way."""
     structure, (columns, rows, sides) = grid.structure, plan
     cost = 0.0
     for one, other in structure.ties:
@@ -119,6 +119,10 @@ def _lines(grid: Grid, plan: Plan) -> float:
             dx, dy = WAYS[sides[block]]
             depths = [dx * column + dy * row for column, row in zip(columns, rows, strict=True)]
             cost += THROUGH_HUB * (depths[block] < max(depths))
+    for edge in structure.covariances:
+        if columns[edge.one] == columns[edge.other]:  # a row of boxes between them is in the way
+            upper, lower = sorted(edge[:2], key=rows.__getitem__)
+            cost += 1.5 * ((sides[upper] == "bottom") + (sides[lower] == "top"))
     for line in structure.series:
         for one, other in pairwise(structure.block_of[id_] for id_ in line):
             cost += 6 * min(
