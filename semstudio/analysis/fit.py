@@ -1,5 +1,6 @@
 """`fit`: diagram or syntax → parameter table → RAM matrices → estimates."""
 
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -40,7 +41,8 @@ def fit_with(model: str | Diagram, data: Data, options: Options) -> Result:
     table = parameter_table(model, source, options)
     with numerics():
         sample = source.sample(table)
-        return Result(estimate(Ram(table), sample), options, source.warnings(table, sample))
+        solution = estimate(Ram(table), sample)
+    return Result(solution, options, partial(source.warnings, table, sample))
 
 
 def parameter_table(model: str | Diagram, source: Source | None, options: Options) -> Table:

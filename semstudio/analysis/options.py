@@ -59,8 +59,13 @@ def require_choice(name: str, value: str, known: Sequence[str]) -> None:
         raise ModelError(message, "unknown_option")
 
 
-def did_you_mean(name: str, known: list[str]) -> str:
-    """Return a sentence to append to a message, or nothing."""
+def nearest(name: str, known: Sequence[str]) -> str:
+    """Return the known name that this one seems a misspelling of, or nothing."""
     folded = {candidate.casefold(): candidate for candidate in known}
-    nearest = get_close_matches(name.casefold(), folded, n=1)
-    return " " + tr("Did you mean {name}?").format(name=folded[nearest[0]]) if nearest else ""
+    return next((folded[match] for match in get_close_matches(name.casefold(), folded, n=1)), "")
+
+
+def did_you_mean(name: str, known: Sequence[str]) -> str:
+    """Return a sentence to append to a message, or nothing."""
+    match = nearest(name, known)
+    return " " + tr("Did you mean {name}?").format(name=match) if match else ""

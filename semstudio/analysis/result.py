@@ -1,6 +1,6 @@
 """A fitted model. Each part is computed on first use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.estimation.solution import Solution
 from semstudio.inference import residuals, scores
-from semstudio.inference.admissibility import solution_warnings
+from semstudio.inference.admissibility import INADMISSIBLE, solution_warnings
 from semstudio.inference.effects import effects
 from semstudio.inference.estimates import Estimates, estimates
 from semstudio.inference.fit_measures import fit_measures
@@ -30,7 +30,9 @@ _TEXT = pd.StringDtype(na_value=np.nan)
 class Result:
     """What `fit` returns. `docs/python.md` lists the columns of its tables."""
 
-    def __init__(self, solution: Solution, options: Options, notes: Sequence[Notice]) -> None:
+    def __init__(
+        self, solution: Solution, options: Options, notes: Callable[[], list[Notice]]
+    ) -> None:
         self.solution, self.options, self._notes = solution, options, notes
         self.table = solution.ram.table
         self.converged = solution.converged
@@ -58,7 +60,13 @@ class Result:
     @cached_property
     @numerics()
     def warnings(self) -> list[Notice]:
-        return [*solution_warnings(self.precision), *self._notes]
+        return [*solution_warnings(self.precision), *self._notes()]
+
+    @property
+    def inadmissible(self) -> tuple[str, ...]:
+        """The variables with a negative variance or impossible correlations."""
+        found = (notice for notice in self.warnings if notice.code in INADMISSIBLE)
+        return tuple(dict.fromkeys(name for notice in found for name in notice.variables))
 
     @cached_property
     @numerics()
@@ -109,8 +117,8 @@ class Result:
     def modification_indices(self) -> pd.DataFrame:
         """Return the score test of each fixed or absent parameter, largest first."""
         found = modification_indices(self._final())
-        group, at = np.isfinite(found.index).nonzero()
-        order = np.argsort(-found.index[group, at], kind="stable")
+        group, at = np.isfinite(found.mi).nonzero()
+        order = np.argsort(-found.mi[group, at], kind="stable")
         group, at = group[order], at[order]
         cells, is_loading = found.cells[at], found.is_loading[at]
         names = np.array([*self.table.variables, ""], dtype=object)
@@ -122,7 +130,7 @@ class Result:
             "rhs": names[np.where(is_loading, cells.row, other)],
             "group": np.array(self.table.groups, dtype=object)[group],
         }
-        numbers = {"mi": found.index, "epc": found.change, "sepc_all": found.standardized_change}
+        numbers = {"mi": found.mi, "epc": found.change, "sepc_all": found.standardized_change}
         return _frame(text, {name: values[group, at] for name, values in numbers.items()})
 
     @numerics()
@@ -159,5 +167,9 @@ class Result:
 
 
 def _frame(text: Mapping[str, Any], numbers: Mapping[str, Any]) -> pd.DataFrame:
-    columns = {name: pd.array(values, dtype=_TEXT) for name, values in text.items()}
-    return pd.DataFrame(columns | {name: v.copy() for name, v in numbers.items()}, copy=False)
+    # pandas' cost lies in each call, so all the text is converted at once.
+    words = pd.array(np.array(list(text.values()), dtype=object).ravel(), dtype=_TEXT)
+    count = len(words) // len(text)
+    columns: dict[str, Any] = {n: words[at * count : (at + 1) * count] for at, n in enumerate(text)}
+    columns |= {name: values.copy() for name, values in numbers.items()}
+    return pd.DataFrame(columns, index=pd.RangeIndex(count), copy=False)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from semstudio.analysis.options import did_you_mean
 from semstudio.data.dataset import Dataset
+from semstudio.data.describe import undeclared_codes
 from semstudio.data.moments import Moments
 from semstudio.errors import DataError, ModelError, Notice, listing
 from semstudio.errors.language import tr
@@ -102,6 +103,9 @@ class Source:
 
     def warnings(self, table: Table, sample: Sample) -> list[Notice]:
         found = list(_left_out(table, sample, self._group))
+        if sample.cases:
+            columns = zip(table.observed, sample.cases.values.T, strict=True)
+            found += undeclared_codes(dict(columns))
         if any(matrix.is_correlation for matrix in self.matrices):
             message = tr(
                 "The data are correlations with no standard deviations. Standard errors, equality "

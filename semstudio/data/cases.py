@@ -9,7 +9,7 @@ import pandas as pd
 
 from semstudio.data.cells import DASHES, as_column, as_text, decimal_mark, plain
 from semstudio.data.dataset import ColumnInfo, Dataset
-from semstudio.data.describe import suspect_codes
+from semstudio.data.describe import undeclared_codes
 from semstudio.data.grid import Grid, Row
 from semstudio.data.layout import find_layout, footer_length
 from semstudio.data.limits import check_shape
@@ -63,7 +63,10 @@ def build_table(
                 name=name, row=body.index[odd] + 1, value=as_text(table[name].iloc[odd])
             )
             notes.append(Notice("text_in_numbers", message, (name,)))
-    notes += [*_undeclared_codes(table), *_spellings(table)]
+    notes += [
+        *undeclared_codes({n: c.to_numpy() for n, c in table.items() if c.dtype.kind == "f"}),
+        *_spellings(table),
+    ]
     return Dataset(pd.DataFrame(table), info, notes=tuple(notes))
 
 
@@ -90,20 +93,6 @@ def distinct_names(given: Row) -> tuple[Row, list[Notice]]:
 def _skipped(places: Iterable[int], message: str) -> Iterator[Notice]:
     if rows := listing(str(place + 1) for place in places):
         yield Notice("skipped_rows", message.format(rows=rows))
-
-
-def _undeclared_codes(table: dict[str, pd.Series]) -> Iterator[Notice]:
-    found: dict[float, list[str]] = {}
-    for name, values in table.items():
-        for code in suspect_codes(values):
-            found.setdefault(code, []).append(name)
-    message = tr(
-        "{code:g} lies far from the other values of {names}, and is read as a number. "
-        "If it stands for no answer, declare it missing."
-    )
-    for code, names in found.items():
-        text = message.format(code=code, names=listing(names))
-        yield Notice("undeclared_missing", text, tuple(names))
 
 
 def _spellings(table: dict[str, pd.Series]) -> Iterator[Notice]:

@@ -1,5 +1,6 @@
 """A glance at each column: its kind, its gaps and its shape."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 
 from semstudio.data.dataset import Dataset
 from semstudio.data.moments import Array, Moments
+from semstudio.errors import Notice, listing
+from semstudio.errors.language import tr
 
 BARS = 8
 _HIGH_CODES = (9, 77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9998, 9999, 99999, 999999)
@@ -44,11 +47,22 @@ def summarize(dataset: Dataset) -> tuple[ColumnSummary, ...]:
     return tuple(summaries)
 
 
-def suspect_codes(column: pd.Series) -> tuple[float, ...]:
+def undeclared_codes(table: Mapping[str, Array]) -> Iterator[Notice]:
+    found: dict[float, list[str]] = {}
+    for name, values in table.items():
+        for code in suspect_codes(values):
+            found.setdefault(code, []).append(name)
+    message = tr(
+        "{code:g} lies far from the other values of {names}, and is read as a number. "
+        "If it stands for no answer, declare it missing."
+    )
+    for code, names in found.items():
+        text = message.format(code=code, names=listing(names))
+        yield Notice("undeclared_missing", text, tuple(names))
+
+
+def suspect_codes(values: Array) -> tuple[float, ...]:
     """Return the customary codes for no answer, such as 99, that lie far from all other values."""
-    if column.dtype.kind != "f":
-        return ()
-    values = column.to_numpy()
     ends = (np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf))
     if _CODES.isdisjoint(ends):
         return ()

@@ -58,6 +58,7 @@ def from_table(table: Table) -> Diagram:
     variables = {name: Variable(next(ids), name) for name in table.observed}
     variables |= {name: Variable(next(ids), name, True, mean=ZERO) for name in table.latent}
     links: list[Item] = []
+    uncorrelated = []
     for position, row in enumerate(table.pattern):
         parameter = _parameter(table.across_groups(position), table.groups)
         if row.op == MEAN:
@@ -68,10 +69,13 @@ def from_table(table: Table) -> Diagram:
             source, target = (variables[name].id for name in row.ends)
             path = Path(next(ids), source, target, parameter)
             links.append(replace(path, kind="loading") if row.op == LOADING else path)
-        elif not table.is_absent(position):
+        elif table.is_absent(position):
+            uncorrelated.append((variables[row.lhs].id, variables[row.rhs].id))
+        else:
             ends = variables[row.lhs].id, variables[row.rhs].id
             links.append(Covariance(next(ids), *ends, parameter))
-    return Diagram(means=table.has_means).with_items([*variables.values(), *links])
+    diagram = Diagram(means=table.has_means, uncorrelated=tuple(uncorrelated))
+    return diagram.with_items([*variables.values(), *links])
 
 
 def _parameter(rows: tuple[Row, ...], groups: tuple[str, ...]) -> Parameter:

@@ -19,7 +19,7 @@ Point = tuple[float, float]
 
 
 class Look(Struct, frozen=True):
-    """How one item departs from the figure's style. Colours are "#rrggbb"; empty means as styled."""
+    """How one item departs from the figure's style. A colour is "#rrggbb", or empty."""
 
     font_family: str = ""
     font_size: float | None = None
@@ -119,16 +119,22 @@ ItemT = TypeVar("ItemT", Variable, Path, Covariance)
 
 
 class Diagram(Struct, frozen=True, dict=True):
-    """A drawn model. `means` says whether the variables' `mean` parameters are part of it."""
+    """A drawn model.
+
+    Attributes:
+        means: whether the variables' `mean` parameters are part of the model.
+        uncorrelated: pairs whose covariance was left out on purpose, so that no check asks for it.
+    """
 
     variables: tuple[Variable, ...] = ()
     paths: tuple[Path, ...] = ()
     covariances: tuple[Covariance, ...] = ()
     means: bool = False
+    uncorrelated: tuple[tuple[Id, Id], ...] = ()
 
     @cached_property
     def items(self) -> dict[Id, Item]:
-        return {item.id: item for item in (*self.variables, *self.paths, *self.covariances)}
+        return {**self.variable, **{link.id: link for link in self.links}}
 
     @cached_property
     def variable(self) -> dict[Id, Variable]:
@@ -152,6 +158,17 @@ class Diagram(Struct, frozen=True, dict=True):
                 found[path.source].append(path)
         return {factor: tuple(paths) for factor, paths in found.items()}
 
+    @cached_property
+    def statement(self) -> object:
+        """Equal for diagrams that differ only in looks, between which there is nothing to refit."""
+        return (
+            [(v.id, v.name, v.latent, v.variance, v.mean) for v in self.variables],
+            [(p.id, p.source, p.target, p.parameter, p.kind) for p in self.paths],
+            [(c.id, c.source, c.target, c.parameter) for c in self.covariances],
+            self.means,
+            self.uncorrelated,
+        )
+
     @property
     def links(self) -> Iterator[Path | Covariance]:
         yield from self.paths
@@ -163,6 +180,14 @@ class Diagram(Struct, frozen=True, dict=True):
 
     def indicators(self, factor: Id) -> list[Variable]:
         return [self.variable[path.target] for path in self.loadings.get(factor, ())]
+
+    def descendants(self, id_: Id) -> set[Id]:
+        """Return the variables that paths lead to from this one: itself too, in a loop."""
+        found: set[Id] = set()
+        reached = {id_}
+        while reached := {path.target for path in self.paths if path.source in reached} - found:
+            found |= reached
+        return found
 
     def path_between(self, source: Id, target: Id) -> Path | None:
         return next((p for p in self.paths if p.source == source and p.target == target), None)
@@ -196,4 +221,5 @@ class Diagram(Struct, frozen=True, dict=True):
             covariances=tuple(
                 c for c in self.covariances if gone.isdisjoint((c.id, c.source, c.target))
             ),
+            uncorrelated=tuple(pair for pair in self.uncorrelated if gone.isdisjoint(pair)),
         )

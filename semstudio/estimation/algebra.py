@@ -1,10 +1,12 @@
 """Linear algebra on stacks of matrices, in which one bad matrix fails alone."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 
 import numpy as np
+from scipy.linalg import lapack
 from threadpoolctl import LibController, ThreadpoolController
 
 from semstudio.model.ram import Floats
@@ -51,11 +53,33 @@ def unit_scale(matrices: Floats) -> Floats:
 
 
 def invert_definite(matrices: Floats) -> tuple[Floats, Floats]:
-    """Return inverses and log determinants. The latter is NaN where not positive definite."""
-    log_det = 2 * np.log(diagonal(each_or_nan(np.linalg.cholesky, matrices))).sum(axis=-1)
-    scale = unit_scale(matrices)  # LU picks its pivots by size, so units would cost it digits
-    scale = outer(scale, scale)
-    return each_or_nan(np.linalg.inv, matrices * scale) * scale, log_det
+    """Return inverses and log determinants, with NaN where not positive definite.
+
+    Cholesky's method loses no digits to unequal units. Calling LAPACK for each matrix is faster
+    than `numpy.linalg` even for a stack, which has no triangular inverse.
+    """
+    roots = np.empty(matrices.shape)
+    for matrix, inverse_root in zip(_flat(matrices), _flat(roots), strict=True):
+        factor, failed = lapack.dpotrf(matrix, lower=1)
+        inverse_root[:] = np.nan if failed or not len(matrix) else lapack.dtrtri(factor, lower=1)[0]
+    return roots.mT @ roots, -2 * np.log(diagonal(roots)).sum(axis=-1)
+
+
+def solve_definite(matrices: Floats, right: Floats) -> Floats:
+    """Solve for matrices with a unit diagonal. One that is singular gets the ridge that it needs."""
+    solved = np.full(right.shape, np.nan)
+    for matrix, given, answer in zip(_flat(matrices), _flat(right), _flat(solved), strict=True):
+        for ridge in (0.0, 1e-12, 1e-8, 1e-4) if len(matrix) else ():
+            shifted = matrix + ridge * identity(len(matrix)) if ridge else matrix
+            _, found, failed = lapack.dposv(shifted.T, given, lower=1)
+            if not failed:
+                answer[:] = found
+                break
+    return solved
+
+
+def _flat(stack: Floats) -> Floats:
+    return stack.reshape(math.prod(stack.shape[:-2]), *stack.shape[-2:])
 
 
 @contextmanager

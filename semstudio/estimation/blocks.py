@@ -7,7 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from semstudio.estimation.algebra import diagonal, each_or_nan, identity, outer, times
+from semstudio.estimation.algebra import (
+    diagonal,
+    identity,
+    invert_definite,
+    outer,
+    solve_definite,
+    times,
+)
 from semstudio.model.ram import Floats, Ram
 
 
@@ -92,12 +99,14 @@ class Information:
         own = self.blocks.own
         local, cross, shared = self._parts(ridge)
         right = self.blocks.split(vector) * self.scale
+        if len(self.blocks.slots) == 1:
+            return (solve_definite(local, right[..., None])[..., 0] * self.scale)[..., 0, :]
         both = np.concatenate([right[..., :own, None], cross], axis=-1)
-        solved = each_or_nan(np.linalg.solve, local, both)
+        solved = solve_definite(local, both)
         x, y = solved[..., 0], right[..., 0, own:]
         if y.shape[-1]:
             taken = (cross.mT @ solved).sum(axis=-3)
-            y = each_or_nan(np.linalg.solve, shared - taken[..., 1:], y[..., None] - taken[..., :1])
+            y = solve_definite(shared - taken[..., 1:], y[..., None] - taken[..., :1])
             x, y = x - (solved[..., 1:] @ y[..., None, :, :])[..., 0], y[..., 0]
         return self.blocks.join(x * self.scale[..., :own], y * self.scale[..., 0, own:])
 
@@ -105,11 +114,11 @@ class Information:
     def _scaled_inverse(self) -> Floats:
         """(..., G, n, n) each group's part of the inverse."""
         local, cross, shared = self._parts(0.0)
-        inverse = each_or_nan(np.linalg.inv, local)
+        inverse = invert_definite(local)[0]
         if not cross.shape[-1]:
             return inverse
         solved = inverse @ cross
-        corner = each_or_nan(np.linalg.inv, shared - (cross.mT @ solved).sum(axis=-3))
+        corner = invert_definite(shared - (cross.mT @ solved).sum(axis=-3))[0]
         corner = np.broadcast_to(corner[..., None, :, :], (*cross.shape[:-2], *corner.shape[-2:]))
         edge = -solved @ corner
         return np.block([[inverse - edge @ solved.mT, edge], [edge.mT, corner]])
@@ -120,7 +129,7 @@ class Information:
     def is_regular(self, tolerance: float) -> bool:
         """Whether each parameter keeps this share of its information when the rest are free."""
         inflation = diagonal(self._scaled_inverse)
-        return bool(((inflation > 0.5) & (inflation < 1 / tolerance)).all())
+        return bool((inflation < 1 / tolerance).all())
 
     def dense(self) -> tuple[Floats, Floats]:
         """Return the whole (q, q) matrix with a unit diagonal, and its scale. One draw only."""

@@ -57,9 +57,9 @@ def select_cases(frame: pd.DataFrame, names: Sequence[str], groups: Grouping | N
     if values.dtype.kind not in "fiub" or len(position) < frame.shape[1]:
         values = np.column_stack([_numbers(_column(frame, name), name) for name in names])
     values = np.array(values, dtype=float)  # a copy, since the user may change the frame later
-    finite = np.isfinite(values)
-    complete = finite.all(axis=1)
-    if not complete.all():
+    complete = np.ones(len(values), dtype=bool)
+    if not np.isfinite(values.sum()):
+        complete = np.isfinite(values).all(axis=1)
         _refuse_unusable(values, names)
     members = [np.ones(len(frame), dtype=bool)]
     if groups:
@@ -95,7 +95,7 @@ def _numbers(column: pd.Series, name: str) -> Floats:
 
 
 def _refuse_unusable(values: Floats, names: Sequence[str]) -> None:
-    if empty := [names[at] for at in np.isnan(values).all(axis=0).nonzero()[0]]:
+    if empty := [names[at] for at in np.flatnonzero(np.isnan(values).all(axis=0)).tolist()]:
         message = tr("There are no values at all in {names}.").format(names=listing(empty))
         raise DataError(message, "empty_column", empty)
     for row, at in np.argwhere(np.isinf(values))[:1]:

@@ -12,8 +12,8 @@ from semstudio.errors.language import tr
 from semstudio.estimation.algebra import invert_definite
 from semstudio.estimation.blocks import Blocks, Information
 from semstudio.estimation.implied import Implied, information
-from semstudio.model.ram import A, Bools, Floats, Ram, S
-from semstudio.model.table import Key, describe
+from semstudio.model.ram import A, Bools, Floats, Ram
+from semstudio.model.table import Key, Row, describe
 
 SINGULAR = 1e-11
 INVOLVED = 1e-7
@@ -42,7 +42,7 @@ def _arbitrary_values(ram: Ram, seed: int) -> Floats:
     is_path = cells.matrix == A
     parents = np.bincount(cells.row[is_path], minlength=ram.size)[cells.row]
     size = np.where(is_path, 0.8 / np.sqrt(np.maximum(parents, 1)), 1.0)
-    size = np.where((cells.matrix == S) & ~cells.is_variance, 0.3, size)
+    size = np.where(cells.is_covariance, 0.3, size)
     rng = np.random.default_rng(seed)
     theta = ram.parameters(np.broadcast_to(size, ram.index.shape)) * rng.uniform(0.4, 1.2, ram.q)
     values = ram.values(theta)
@@ -52,10 +52,14 @@ def _arbitrary_values(ram: Ram, seed: int) -> Floats:
     return np.where(wild, tamed, values)
 
 
-def parameter_keys(ram: Ram, chosen: Bools) -> list[Key]:
-    """Return the names of the table's parameters among the chosen entries of θ."""
+def parameter_rows(ram: Ram, chosen: Bools) -> list[Row]:
+    """Return the table's parameters that are among the chosen entries of θ in some group."""
     hit = (np.append(chosen, False)[ram.index]).any(axis=0)
-    return [ram.table.pattern[at].key for at in hit.nonzero()[0]]
+    return [ram.table.pattern[at] for at in np.flatnonzero(hit)]
+
+
+def parameter_keys(ram: Ram, chosen: Bools) -> list[Key]:
+    return [row.key for row in parameter_rows(ram, chosen)]
 
 
 def names_in(keys: list[Key]) -> tuple[str, ...]:

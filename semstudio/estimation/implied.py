@@ -54,13 +54,10 @@ class Implied:
         elif ram.depth > 1:
             # With no loop the series (I + A)(I + A²)(I + A⁴)… ends, and zeros stay exact.
             power = outgoing.take(sources, axis=-2)
-            for _ in range((ram.depth - 1).bit_length()):
-                outgoing = outgoing + outgoing @ power
-                power = power @ power
-        total = np.zeros(self.arrows.shape)
-        total[..., sources] = outgoing
-        total += identity(ram.size)
-        return total
+            for step in range((ram.depth - 1).bit_length()):
+                power = power @ power if step else power
+                outgoing += outgoing @ power
+        return np.add(outgoing @ identity(ram.size).take(sources, axis=0), identity(ram.size))
 
     @cached_property
     def variances(self) -> Floats:

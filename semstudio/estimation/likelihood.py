@@ -54,7 +54,7 @@ class Likelihood:
         wz = self.weighted_z
         misfit = wz[..., : self.ram.size].mT @ ((self.implied.cov - self.scatter) @ wz)
         gradient = misfit[..., cells.u, cells.v] * cells.half
-        if self.gap is not None:
+        if self.gap is not None and cells.shift is not None:
             gradient -= cells.shift * times(wz.mT, self.gap)[..., cells.u]
         return np.multiply(gradient, self.sample.shares[:, None])
 

@@ -15,9 +15,9 @@ from semstudio.errors.cancel import checkpoint
 from semstudio.estimation.blocks import Information
 from semstudio.model.ram import Bools, Floats
 
-MAX_EVALUATIONS = 400
-SCORING_STEPS = 10
-"""Scoring that needs more is slowed by misfit, which the quasi-Newton memory then corrects for."""
+NEAR, PATIENCE = 0.03, 10
+"""Within this g′I⁻¹g, or after this many steps, misfit is what slows scoring down. Steps are then
+remembered, to correct the information by. Any sooner, they would mislead."""
 MEMORY = 8
 LEAST_DAMPING = 1e-14
 SHORTEST_STEP = 1e-9
@@ -45,32 +45,37 @@ class Minimum(NamedTuple, Generic[P]):
     evaluations: int
 
 
-def minimize(objective: Callable[[Floats], P], start: P, tolerance: float) -> Minimum[P]:
-    """Go downhill from `start` until g′I⁻¹g is under `tolerance`."""
+def minimize(
+    objective: Callable[[Floats], P], start: P, tolerance: float, limit: int
+) -> Minimum[P]:
+    """Go downhill until g′I⁻¹g is under `tolerance`, for `limit` evaluations at most."""
     point, theta = start, start.theta
     shape, noise = theta.shape[:-1], NOISE * theta.shape[-1]
     gradient = direction = np.zeros_like(theta)
     value, slope = np.full(shape, np.inf), np.zeros(shape)
     length, damping = np.ones(shape), np.full(shape, 1e-2)
     converged, running = np.zeros(shape, dtype=bool), np.isfinite(start.value)
-    memory: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
+    memory: deque[tuple[Floats, Floats, Floats]] = deque(maxlen=MEMORY)
 
-    for evaluation in range(1, MAX_EVALUATIONS + 1):
+    for evaluation in range(1, limit + 1):
         checkpoint()
         better = running & (point.value <= value + 1e-4 * length * slope + noise)  # Armijo's rule
         before, gradient_before = theta, gradient
-        if better.any():
+        if moved := better.any():
             theta, value = _pick(better, point.theta, theta), _pick(better, point.value, value)
             gradient = _pick(better, point.gradient, gradient)
-        memory.append((theta - before, gradient - gradient_before))
-        if better.any():
+        step, change = theta - before, gradient - gradient_before
+        curvature = np.vecdot(step, change)
+        telling = (curvature > 0) & ((slope > -NEAR) | (evaluation > PATIENCE))
+        if memory or telling.any():
+            memory.append((step, change, (telling / np.where(telling, curvature, 1.0))[..., None]))
+        if moved:
             damping = _pick(better, _next_damping(damping, length), damping)
-            descent = point.information.solve(point.gradient, damping)
+            descent = _descent(point, damping, memory)
             close = better & (np.abs(np.vecdot(point.gradient, descent)) < tolerance)
-            if evaluation > SCORING_STEPS:
-                descent = _quasi_newton(point, damping, memory)
-            if close.any():  # Damping hides distance, so only an undamped step may say so.
-                converged = converged | (close & (damping <= LEAST_DAMPING))
+            if close.any():  # Damping and memory can hide distance, so the information decides.
+                left = np.vecdot(point.gradient, _descent(point, np.full(shape, LEAST_DAMPING), ()))
+                converged = converged | (close & (np.abs(left) < 4 * tolerance))
                 damping = np.where(close, LEAST_DAMPING, damping)
             direction = _pick(better, -descent, direction)
             slope = np.vecdot(gradient, direction)
@@ -98,15 +103,15 @@ def _next_damping(damping: Floats, length: Floats) -> Floats:
     return np.where(length == 1, less, np.where(length < 0.25, more, damping / 2))
 
 
-def _quasi_newton(point: Point, damping: Floats, memory: Sequence[tuple[Floats, Floats]]) -> Floats:
+def _descent(
+    point: Point, damping: Floats, memory: Sequence[tuple[Floats, Floats, Floats]]
+) -> Floats:
     """L-BFGS's two loops (Nocedal and Wright 2006, algorithm 7.4), starting from the information.
 
-    `memory` holds the steps and their changes of gradient. Those with no curvature are skipped.
+    `memory` holds the steps, their changes of gradient, and 1/curvature, or 0 to skip the step.
     """
     vector, used = point.gradient, []
-    for step, change in reversed(memory):
-        curvature = np.vecdot(step, change)[..., None]
-        rho = np.where(curvature > 0, 1 / curvature, 0.0)
+    for step, change, rho in reversed(memory):
         alpha = rho * np.vecdot(step, vector)[..., None]
         vector = vector - alpha * change
         used.append((step, change, rho, alpha))

@@ -54,7 +54,7 @@ class Sample:
 
     @cached_property
     def log_det(self) -> Floats:
-        return np.log(self.pivots).sum(axis=-1) + 2 * np.log(self.sd).sum(axis=-1)
+        return np.asarray(np.log(self.pivots * self.sd**2).sum(axis=-1))
 
 
 def from_cases(cases: Cases, names: Sequence[str], groups: Sequence[str]) -> Sample:
@@ -100,14 +100,14 @@ def _require_cases(used: int, read: int, names: Sequence[str], group: str) -> No
 
 def _checked(sample: Sample, names: Sequence[str], groups: Sequence[str]) -> Sample:
     usable = (sample.sd > 1e-70) & (sample.sd < 1e70)  # so that fourth powers stay in range
-    for at in (~usable.all(axis=1)).nonzero()[0]:
+    for at in np.flatnonzero(~usable.all(axis=1)).tolist():
         if flat := [names[k] for k in (sample.sd[at] == 0).nonzero()[0]]:
             message = tr("Every case has the same value in {names}. A constant cannot be modelled.")
             raise _error(groups[at], message.format(names=listing(flat)), "constant_column", flat)
         wild = [names[k] for k in (~usable[at]).nonzero()[0]]
         message = tr("The values of {names} are too large or too small to compute with.")
         raise _error(groups[at], message.format(names=listing(wild)), "out_of_range", wild)
-    for at in (~(sample.pivots > DEPENDENT).all(axis=1)).nonzero()[0]:
+    for at in np.flatnonzero(~(sample.pivots > DEPENDENT).all(axis=1)).tolist():
         raise _dependence(sample.correlations[at], names, groups[at])
     return sample
 

@@ -1,6 +1,6 @@
 """Estimates a model: starts, minimizes, tries again where that fails, and judges the outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,18 +8,26 @@ import numpy as np
 
 from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
+from semstudio.estimation.algebra import diagonal
 from semstudio.estimation.blocks import Blocks, Information
 from semstudio.estimation.identification import names_in, require_identified
 from semstudio.estimation.implied import Implied
 from semstudio.estimation.likelihood import Likelihood
 from semstudio.estimation.optimizer import minimize
 from semstudio.estimation.sample import Sample
-from semstudio.estimation.signs import reflection, turn_factors
+from semstudio.estimation.scales import (
+    on_own_markers,
+    reflection,
+    turn_factors,
+    with_strongest_markers,
+)
 from semstudio.estimation.starts import Start, starting_values
-from semstudio.model.ram import A, Bools, Floats, M, Ram, S
+from semstudio.model.ram import Bools, Floats, M, Ram, S
 
-PRECISION = 1e-9
+PRECISION = 1e-11
 """The squared distance from the optimum at which to stop, in standard errors."""
+TRY, PERSIST = 80, 400
+"""The evaluations for each start, and then for the best one if none converged."""
 RUNAWAY = 300.0
 """A parameter this many times its natural size is on its way to infinity."""
 
@@ -57,52 +65,64 @@ def estimate(ram: Ram, sample: Sample) -> Solution:
     objective = partial(Likelihood, ram, blocks, sample)
     start = starting_values(ram, sample)
     given = np.array([row.start for row in ram.table.rows], dtype=float).reshape(ram.index.shape)
-    point = _feasible(objective, ram, np.where(np.isnan(given), start.values, given))
+    values = np.where(np.isnan(given), start.values, given)
+    point = _feasible(objective, ram, values) if ram.df >= 0 else None
+    best = _descend(point, start, TRY) if point else None
     # Full rank at any one point proves identification, which spares most fits the general test.
-    if point is None or not point.information.is_regular(1e-6):
+    if best is None or not best.point.information.is_regular(1e-6):
         require_identified(ram, blocks)
-    if point is None:
+    if best is None:
         raise _impossible(ram)
-    tried = [_descend(objective, point, start.units)]
-    if tried[0].converged:
-        return tried[0]
-    for values in _other_starts(ram, start, tried[0]):
+    if best.converged:
+        return best
+    for values in _other_starts(start, best):
         if point := _feasible(objective, ram, values):
-            tried.append(_descend(objective, point, start.units))
-    # A local minimum that fits clearly worse than a point already seen is not the estimate.
-    return min(tried, key=lambda s: 2 * sample.total * float(s.point.value) - s.converged)
+            best = min(best, _descend(point, start, TRY), key=_merit)
+            if best.converged:
+                return best
+    return _descend(best.point, start, PERSIST)
 
 
-def _descend(objective: Objective, start: Likelihood, units: Floats) -> Solution:
-    ram, tolerance = start.ram, max(PRECISION / start.sample.total, 1e-17)
-    point, converged, evaluations = minimize(objective, start, tolerance)
+def _merit(solution: Solution) -> float:
+    """A local minimum is not the estimate if a point already seen has a chi-square lower by 1."""
+    return 2 * solution.sample.total * float(solution.point.value) - solution.converged
+
+
+def _descend(point: Likelihood, start: Start, limit: int) -> Solution:
+    ram, tolerance = point.ram, max(PRECISION / point.sample.total, 1e-18)
+    objective = partial(Likelihood, ram, point.blocks, point.sample)
+    point, converged, evaluations = minimize(objective, point, tolerance, limit)
     if (theta := turn_factors(ram, point.theta)) is not point.theta:
         point = objective(theta)
-    size = ram.parameters(np.abs(point.implied.values / units) * (ram.cells.matrix != M))
+    size = ram.parameters(np.abs(point.implied.values / start.units) * (ram.cells.matrix != M))
     largest = size.max(initial=0)
     # Towards infinity the likelihood levels off, so a small gradient alone proves nothing.
-    done = bool(converged) and (largest < RUNAWAY or point.information.is_regular(1e-7))
+    done = bool(converged and (largest < RUNAWAY or point.information.is_regular(1e-7)))
     return Solution(point, done, (size > max(largest / 10, 3)) & (not done), evaluations)
 
 
-def _other_starts(ram: Ram, start: Start, failed: Solution) -> list[Floats]:
-    cells = ram.cells
-    is_link = (cells.matrix != M) & ~cells.is_variance
-    from_factor = (cells.matrix == A) & (cells.column >= ram.p)
-    plain = np.where(is_link & ~from_factor, start.values / 10, start.values)
+def _other_starts(start: Start, failed: Solution) -> Iterator[Floats]:
+    ram, sample, cells = failed.ram, failed.sample, failed.ram.cells
+    other, markers = with_strongest_markers(ram, start)
+    if markers:
+        other_start = starting_values(other, sample)
+        objective = partial(Likelihood, other, Blocks(other), sample)
+        if point := _feasible(objective, other, other_start.values):
+            found = _descend(point, other_start, TRY).implied.values
+            yield on_own_markers(ram, found, markers)
 
-    # Loadings that run off want their weak marker to change sign, which they can only reach
-    # by way of infinity. So start them on the other side.
-    lost = np.append(failed.drifting, False)[ram.index] & from_factor
-    turned = start.values.copy()
-    for group, at in enumerate(lost):
-        for factor in np.unique(cells.column[at]):
-            turned[group] *= reflection(ram, factor)
+    # Where equalities rule that out, start runaway loadings on the other side of infinity.
+    from_factor = cells.is_path & (cells.column >= ram.p)
+    lost = (np.append(failed.drifting, False)[ram.index] & from_factor).any(axis=0)
+    if factors := set(cells.column[lost].tolist()) - set(markers):
+        yield start.values * np.prod([reflection(ram, factor) for factor in factors], axis=0)
 
+    is_link = cells.is_path | cells.is_covariance
+    yield np.where(from_factor, np.abs(start.values), start.values / np.where(is_link, 10, 1))
     rng = np.random.default_rng(0)
-    shaken = start.values * rng.uniform(0.3, 1.5, (2, *ram.index.shape))
-    shaken[1] *= np.where(is_link, rng.choice([-1, 1, 1], len(cells)), 1)
-    return [plain, turned, *shaken]
+    for _ in range(2):
+        signs = np.where(is_link, rng.choice([-1, 1, 1, 1], len(cells)), 1)
+        yield start.values * signs * rng.uniform(0.3, 1.5, ram.index.shape)
 
 
 def _feasible(objective: Objective, ram: Ram, values: Floats) -> Likelihood | None:
@@ -110,7 +130,8 @@ def _feasible(objective: Objective, ram: Ram, values: Floats) -> Likelihood | No
     cells = ram.cells
     for _ in range(60):
         point = objective(ram.parameters(values))
-        if np.isfinite(point.value):
+        # Rounding can pass a singular Σ as positive definite.
+        if (diagonal(point.weight) * diagonal(point.implied.cov)).max() < 1e13:
             return objective(_with_means(point)) if ram.table.has_means else point
         shrunk = values * np.where(cells.matrix == S, 0.5, 0.95)
         values = np.where(cells.is_variance, 2 * np.abs(values) + 1e-12, shrunk)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semstudio.estimation.algebra import diagonal, each_or_nan, outer
+from semstudio.estimation.algebra import diagonal, each_or_nan, identity, outer
 from semstudio.estimation.sample import Sample
 from semstudio.model.ram import A, Bools, Floats, M, Ram, S
 from semstudio.model.table import LOADING
@@ -83,16 +83,16 @@ def _measurement(ram: Ram, drawn: Bools) -> Bools:
 
 def _principal_axes(correlations: Floats, member: Bools) -> Floats:
     """Return (G, size, factors) standardized loadings, each factor taken on its own."""
-    apart = correlations * (1 - np.eye(len(member)))
+    apart = correlations * (1 - identity(len(member)))
     # Begin at the best-connected indicator, whose correlations give the others their signs.
     strength = np.where(member, np.abs(apart) @ member, -1)
     hub = (np.arange(len(member))[:, None] == strength.argmax(axis=1)[:, None, :]) & member
     loadings = 0.7 * hub + member * (apart @ hub)
-    for _ in range(3):
+    for _ in range(2):
         image = member * (apart @ loadings) + loadings**3
         size = np.sqrt(np.abs((loadings * image).sum(axis=1, keepdims=True)) + 1e-12)
         loadings = np.minimum(np.maximum(image / size, -0.95), 0.95)
-    return member * np.copysign(np.maximum(np.abs(loadings), 0.1), loadings)
+    return np.where(member, np.copysign(np.maximum(np.abs(loadings), 0.1), loadings), 0.0)
 
 
 def _scale(loadings: Floats, sd: Floats, fixed: Floats, variance: Floats) -> tuple[Floats, Floats]:
@@ -123,13 +123,13 @@ def _extend(correlations: Floats, loadings: Floats, new: Bools) -> None:
 
 def _regress(paths: Floats, correlations: Floats, wanted: Bools) -> None:
     """Fill in the wanted paths (target, source), by regression given the target's other paths."""
-    targets = wanted.any(axis=1).nonzero()[0]
+    targets = np.flatnonzero(wanted.any(axis=1))
     if not len(targets):
         return
-    sources = wanted.any(axis=0).nonzero()[0]
-    mask = wanted[targets[:, None], sources]
+    sources = np.flatnonzero(wanted.any(axis=0))
+    mask = wanted[targets[:, None], sources].astype(float)
     remaining = (correlations[:, targets] - paths[:, targets] @ correlations)[..., sources] * mask
     among = correlations[:, None, sources[:, None], sources] * outer(mask, mask)
-    among += np.eye(len(sources)) * 0.02  # a ridge, since the extended matrix may be singular
+    among += identity(len(sources)) * 0.02  # a ridge, since the extended matrix may be singular
     weights = each_or_nan(np.linalg.solve, among, remaining[..., None])[..., 0]
     paths[:, targets[:, None], sources] += np.minimum(np.maximum(np.nan_to_num(weights), -0.9), 0.9)

@@ -20,7 +20,7 @@ class Modifications(NamedTuple):
 
     cells: Cells
     is_loading: Bools
-    index: Floats
+    mi: Floats
     change: Floats
     standardized_change: Floats
 

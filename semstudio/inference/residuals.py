@@ -12,14 +12,15 @@ KINDS = ("raw", "cor", "normalized", "standardized")
 
 
 def residuals(precision: Precision, kind: str, group: int) -> Floats:
-    sample, implied = precision.solution.sample, precision.solution.implied.cov[group]
-    cov = sample.cov[group]
+    sample = precision.solution.sample
+    cov: Floats = sample.cov[group]
+    implied: Floats = precision.solution.implied.cov[group]
     if kind == "raw":
         return cov - implied
     if kind == "cor":
         sd = root(diagonal(implied))
-        return (sample.correlations[group] - implied / outer(sd, sd)) * (1 - np.eye(len(sd)))
-    variance = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.n[group]
+        return np.where(np.eye(len(sd)), 0.0, sample.correlations[group] - implied / outer(sd, sd))
+    variance: Floats = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.n[group]
     if kind == "standardized":
         left = variance - _absorbed(precision, group)
         # A moment that the model must reproduce has no residual and no variance.

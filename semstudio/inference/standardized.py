@@ -4,11 +4,7 @@ import numpy as np
 
 from semstudio.estimation.algebra import diagonal, root
 from semstudio.estimation.implied import Implied
-from semstudio.model.ram import A, Bools, Cells, Floats, S
-
-
-def _is_covariance(cells: Cells) -> Bools:
-    return np.logical_and(cells.matrix == S, ~cells.is_variance)
+from semstudio.model.ram import A, Cells, Floats, S
 
 
 def standardizers(implied: Implied, cells: Cells, latent_only: bool = False) -> Floats:
@@ -24,7 +20,7 @@ def standardizers(implied: Implied, cells: Cells, latent_only: bool = False) -> 
     scale = np.where(cells.matrix == A, source / target, 1 / target)
     scale = np.where(cells.is_variance, scale / target, scale)
     correlation = 1 / (own[..., cells.row] * own[..., cells.column])
-    scale = np.where(_is_covariance(cells), correlation, scale)
+    scale = np.where(cells.is_covariance, correlation, scale)
     return np.where(np.isfinite(scale), scale, np.nan)
 
 
@@ -48,12 +44,12 @@ def standardized_jacobian(implied: Implied) -> Floats:
     log_own = is_own / np.where(own, 2 * own, np.inf)
 
     logs = np.concatenate([log_sd, log_own], axis=-2)
-    offset = ram.size * _is_covariance(cells)
+    offset = ram.size * cells.is_covariance
     sign = np.where(cells.matrix == A, 1.0, np.where(cells.matrix == S, -1.0, 0.0))[:, None]
     jacobian = sign * logs[:, cells.column + offset] - logs[:, cells.row + offset]
     jacobian *= standardize(implied)[..., None]
     jacobian[:, ram.free, np.arange(len(free))] += standardizers(implied, free)
-    return jacobian
+    return np.asarray(jacobian)
 
 
 def r_squared(implied: Implied) -> Floats:

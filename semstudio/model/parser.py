@@ -104,15 +104,19 @@ class _Builder(Transformer[Token, list[Statement]]):
     def call(self, children: list[Any]) -> _Call:
         return _Call(children[0].text, children[1:])
 
-    def names(self, children: list[Any]) -> list[Any]:
+    def modified(self, children: list[Any]) -> list[Any]:
         return children
 
-    terms = term = names
-
     def statement(self, children: list[Any]) -> list[Statement]:
-        names, operator, terms = children
-        op = LOADING if operator.startswith("=") else operator.value
-        return [_statement(lhs, op, term) for lhs in names for term in terms]
+        at = next(at for at, child in enumerate(children) if isinstance(child, Token))
+        op = LOADING if "=" in children[at] else children[at].value
+        terms = [term if isinstance(term, list) else [term] for term in children[at + 1 :]]
+        return [_statement(lhs, op, term) for lhs in children[:at] for term in terms]
+
+    def plain_statement(self, children: list[Token]) -> list[Statement]:
+        text, line = children[0].replace(" ", ""), children[0].line or 1
+        lhs, op, names = re.split("(=~|~~|~)", text)
+        return [_statement(_Name(lhs, line), op, [_Name(rhs, line)]) for rhs in names.split("+")]
 
     def start(self, children: list[list[Statement]]) -> list[Statement]:
         return [statement for line in children for statement in line]
@@ -131,7 +135,8 @@ def _statement(lhs: _Name, op: str, term: list[Any]) -> Statement:
         statement = Statement((lhs.text, LOADING, ""), lhs.line)
     else:
         raise syntax_error(lhs.line, tr("each term must end with a variable, as in 0.5*x1."))
-    for modifier, sign in zip(term[:-1:2], term[1::2], strict=True):
+    for at in range(1, len(term), 2):
+        modifier, sign = term[at - 1 : at + 1]
         as_call = _Call("start", [modifier]) if sign == "?" else modifier
         _merge(statement, _modifier(as_call, statement))
     return statement

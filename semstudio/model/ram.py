@@ -38,7 +38,11 @@ class Cells:
 
     @cached_property
     def is_variance(self) -> Bools:
-        return np.logical_and(self.matrix == S, self.row == self.column)
+        return np.asarray((self.matrix == S) & (self.row == self.column))
+
+    @cached_property
+    def is_covariance(self) -> Bools:
+        return np.asarray((self.matrix == S) & (self.row != self.column))
 
     @cached_property
     def is_path(self) -> Bools:
@@ -47,7 +51,7 @@ class Cells:
     @cached_property
     def half(self) -> Floats:
         """How much of a rank-two derivative each cell has: ½ for a variance, none for a mean."""
-        return np.subtract(self.matrix != M, 0.5 * self.is_variance)
+        return np.where(self.matrix == M, 0.0, np.where(self.is_variance, 0.5, 1.0))
 
     def split(self, matrix: int) -> tuple[Ints, Ints, Ints]:
         """Return the positions, rows and columns of the cells in one matrix."""
@@ -91,7 +95,7 @@ class Ram:
         self.index: Ints = np.array(index, dtype=np.intp).reshape(len(table.groups), -1)
         self.fixed: Floats = np.array(fixed).reshape(self.index.shape)
         self.is_free: Bools = self.index >= 0
-        self.free: Ints = self.is_free.any(axis=0).nonzero()[0]
+        self.free: Ints = np.flatnonzero(self.is_free.any(axis=0))
 
     @property
     def df(self) -> int:
@@ -133,17 +137,21 @@ class Ram:
 
     def matrices(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """Return A and S (..., size, size) and m (..., size) for cells (..., c)."""
-        shape = (*values.shape[:-1], self.size)
-        arrows, spreads = np.zeros((2, *shape, self.size))
-        means = np.zeros(shape)
-        at, rows, columns = self.cells.split(A)
-        arrows[..., rows, columns] = values[..., at]
-        at, rows, columns = self.cells.split(S)
-        spreads[..., rows, columns] = spreads[..., columns, rows] = values[..., at]
-        if self.table.has_means:
-            at, rows, _ = self.cells.split(M)
-            means[..., rows] = values[..., at]
-        return arrows, spreads, means
+        size, shape = self.size, values.shape[:-1]
+        taken, places = self._places
+        flat = np.zeros((*shape, (2 * size + 1) * size))
+        flat[..., places] = values.take(taken, axis=-1)
+        stacked = flat.reshape(*shape, 2 * size + 1, size)
+        return stacked[..., :size, :], stacked[..., size:-1, :], stacked[..., -1, :]
+
+    @cached_property
+    def _places(self) -> tuple[Ints, Ints]:
+        """Which cell goes where, with A, S and m′ stacked. A covariance goes to two places."""
+        cells, mirrored = self.cells, np.flatnonzero(self.cells.is_covariance)
+        rows = np.where(cells.matrix == M, 2 * self.size, cells.matrix * self.size + cells.row)
+        other = (self.size + cells.column[mirrored]) * self.size + cells.row[mirrored]
+        places = np.concatenate([rows * self.size + cells.column, other])
+        return np.concatenate([np.arange(len(cells)), mirrored]), places
 
 
 def _fixed_labels(table: Table) -> dict[str, float]:

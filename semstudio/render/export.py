@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
@@ -21,8 +22,8 @@ from semstudio.errors import FileError
 from semstudio.errors.language import tr
 from semstudio.project.swap import replacing
 from semstudio.render.figure import Figure
-from semstudio.render.marks import extent
-from semstudio.render.painter import paint
+from semstudio.render.marks import Mark, TextMark, extent
+from semstudio.render.painter import paint, typeset
 
 FORMATS = ("svg", "pdf", "png")
 SCREEN_DPI, PRINT_DPI = 96, 300
@@ -50,6 +51,7 @@ def save_figure(figure: Figure, path: Path) -> None:
 def figure_bytes(figure: Figure, kind: str) -> bytes:
     ensure_application()
     marks = figure.marks()
+    texts = [mark for mark in marks if isinstance(mark, TextMark)] if kind == "svg" else []
     left, top, right, bottom = extent(marks, margin=10)
     size = QSize(math.ceil(right - left), math.ceil(bottom - top))
 
@@ -58,12 +60,33 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
             painter.scale(scale, scale)
             painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(figure.style.paper))
             painter.translate(-left, -top)
-            paint(painter, marks)
+            paint(painter, map(_blank, marks) if texts else marks)
 
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     {"svg": _svg, "pdf": _pdf, "png": _png}[kind](buffer, size, draw)
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    if kind != "svg":
+        return content
+    lettering = "".join(line for mark in texts for line in _svg_text(mark, left, top))
+    return content.replace(b"</svg>", f"{lettering}</svg>".encode())
+
+
+def _blank(mark: Mark) -> Mark:
+    return mark._replace(text="") if isinstance(mark, TextMark) else mark
+
+
+def _svg_text(mark: TextMark, left: float, top: float) -> Iterator[str]:
+    """Qt would cut a name in two where its script changes, and pin each part for one font."""
+    font, lines = typeset(mark.text, mark.font, mark.box.width)
+    families = quoteattr(", ".join([*font.families(), "sans-serif"]))
+    for line, _, y in lines:
+        text = escape("".join(char if char.isprintable() else " " for char in line))
+        yield (
+            f'<text x="{mark.box.x - left:.2f}" y="{mark.box.y + y - top:.2f}" '
+            f'text-anchor="middle" fill={quoteattr(mark.colour)} font-family={families} '
+            f'font-size="{font.pixelSize()}" font-weight="{font.weight().value}">{text}</text>\n'
+        )
 
 
 Draw = Callable[[QPaintDevice, float], None]

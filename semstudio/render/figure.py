@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from semstudio.diagram.drawing import Covariance, Diagram, Id, Item, Path, Variable
 from semstudio.diagram.geometry.labels import LabelKey, Placement, label_box, place_labels
 from semstudio.diagram.geometry.measure import Geometry, measure
+from semstudio.diagram.geometry.shapes import Shape
 from semstudio.diagram.geometry.text import text_size
 from semstudio.diagram.view import View
-from semstudio.render.marks import ArrowMark, Font, Mark, ShapeMark, TextMark
+from semstudio.render.marks import ArrowMark, Font, Mark, ShapeMark, TextMark, extent
 from semstudio.render.overlay import Overlay
 from semstudio.render.styles import COLOUR, Style
 
@@ -53,11 +54,18 @@ class Figure:
 
     def marks(self) -> list[Mark]:
         """Return the marks from back to front."""
-        return [
+        marks = [
             *map(self._arrow, self.diagram.links),
             *(mark for variable in self.diagram.variables for mark in self._variable(variable)),
             *map(self._label, self.placements),
         ]
+        if text := self.overlay.footnote:
+            left, _, _, bottom = extent(marks)
+            font = Font(self.view.font_size * NUMBER)
+            width, height = text_size(text, round(font.size))
+            box = Shape(left + width / 2, bottom + 12 + height / 2, width, height)
+            marks.append(TextMark(0, "label", box, text, font, self.style.ink))
+        return marks
 
     def _colour(self, item: Item) -> str:
         return self.tints.get(item.id) or item.look.colour or self.style.ink

@@ -101,7 +101,7 @@ def _text(painter: QPainter, mark: TextMark) -> None:
     box = mark.box
     if mark.fill:
         painter.fillRect(rectangle(box), _brush(mark.fill))
-    font, lines = _typeset(mark.text, mark.font, box.width)
+    font, lines = typeset(mark.text, mark.font, box.width)
     painter.setFont(font)
     painter.setPen(_pen(mark.colour))
     for line, x, y in lines:
@@ -109,7 +109,7 @@ def _text(painter: QPainter, mark: TextMark) -> None:
 
 
 @lru_cache(maxsize=8192)
-def _typeset(text: str, font: Font, room: float) -> tuple[QFont, list[tuple[str, float, float]]]:
+def typeset(text: str, font: Font, room: float) -> tuple[QFont, list[tuple[str, float, float]]]:
     """Return a font that fits the room, and each line with its baseline's start from the centre."""
     lines = text.split("\n")
     while True:

@@ -39,4 +39,4 @@ def test_a_matrix_has_no_histograms():
     ],
 )
 def test_suspect_codes(values, codes):
-    assert suspect_codes(pd.Series(values, dtype=float)) == codes
+    assert suspect_codes(pd.Series(values, dtype=float).to_numpy()) == codes

@@ -1,0 +1,70 @@
+"""Everything that the window shows about a model: its checks and, where possible, its fit."""
+
+from dataclasses import dataclass
+
+from semstudio.analysis.checks import drafting, outcome
+from semstudio.analysis.checks.finding import Finding
+from semstudio.analysis.checks.identification import explain
+from semstudio.analysis.fit import fit_with, parameter_table
+from semstudio.analysis.options import Options
+from semstudio.analysis.result import Result
+from semstudio.analysis.source import Source
+from semstudio.data.dataset import Dataset
+from semstudio.diagram.drawing import Diagram
+from semstudio.errors import SemError
+from semstudio.errors.language import tr
+from semstudio.estimation.algebra import numerics
+from semstudio.estimation.blocks import Blocks
+from semstudio.estimation.identification import parameter_rows, undetermined
+from semstudio.model.ram import Ram
+from semstudio.model.table import Table
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`moments` and `free` count the sample moments and the free parameters."""
+
+    findings: tuple[Finding, ...]
+    result: Result | None = None
+    moments: int = 0
+    free: int = 0
+
+
+def assess(diagram: Diagram, data: Dataset | None, options: Options) -> Assessment:
+    """Check a diagram, with or without data, and fit it if nothing stands in the way."""
+    if not diagram.variables:
+        return Assessment(())
+    findings = list(drafting.empty_factors(diagram))
+    unfinished, table, result, free = bool(findings), Table((), (), ()), None, 0
+    if data:
+        findings += drafting.unbound_boxes(diagram, data.names)
+    try:
+        table = parameter_table(diagram, Source(data, options.group) if data else None, options)
+        ram = Ram(table)
+        free = ram.q
+        if not unfinished:
+            findings += _identification(diagram, ram)
+        if data and all(finding.level != "trouble" for finding in findings):
+            result = fit_with(diagram, data, options)
+            findings += outcome.of_result(diagram, result)
+            _ = (
+                result.estimates,
+                result.explained,
+                result.fit_measures,
+            )  # here, off the window's thread
+    except SemError as error:
+        findings.append(outcome.of_error(diagram, table, error))
+    if not data:
+        findings.append(Finding("no_data", "hint", tr("Open a data file to fit the model.")))
+    findings += drafting.forgotten_covariances(diagram)
+    findings.sort(key=lambda finding: ("ok", "trouble", "caution", "hint").index(finding.level))
+    return Assessment(tuple(findings), result, table.moment_count, free)
+
+
+def _identification(diagram: Diagram, ram: Ram) -> list[Finding]:
+    with numerics():
+        rows = parameter_rows(ram, undetermined(ram, Blocks(ram)))
+    title = tr("Identified, {df} degrees of freedom").format(df=ram.df)
+    if ram.df == 1:
+        title = tr("Identified, 1 degree of freedom")
+    return explain(diagram, rows) or [Finding("identified", "ok", title)]

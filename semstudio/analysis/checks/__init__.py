@@ -1,0 +1,1 @@
+"""What the Checks panel says of a drawn model, with repairs."""

@@ -1,0 +1,226 @@
+"""Opening, saving and exporting, with the questions that they raise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import msgspec
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+
+from semstudio.data.dataset import SUFFIXES, Dataset, ReadOptions
+from semstudio.errors import DataError, SemError
+from semstudio.errors.cancel import Cancelled
+from semstudio.errors.language import tr
+from semstudio.project.file import SUFFIX, open_project, save_project
+from semstudio.project.project import Project
+from semstudio.project.samples import open_sample
+from semstudio.render.export import FORMATS, save_figure
+from semstudio.render.figure import Figure
+from semstudio.render.overlay import overlay
+from semstudio.ui import settings
+from semstudio.ui.jobs import wait_for
+from semstudio.ui.panels.start import samples
+
+if TYPE_CHECKING:
+    from semstudio.ui.window import Window
+
+T = TypeVar("T")
+Button = QMessageBox.StandardButton
+
+
+def _read(path: Path, options: ReadOptions) -> Dataset:
+    from semstudio.data.read import read_dataset  # pandas loads here, off the window's thread
+
+    return read_dataset(path, options)
+
+
+class Files:
+    def __init__(self, window: Window) -> None:
+        self._window, self._document = window, window.document
+
+    def start(self, path: Path | None) -> None:
+        self._window.live.warm_up()
+        if path:
+            self.open(path)
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._document.load(Project())
+
+    def choose_project(self) -> None:
+        self._choose(tr("Open project"), tr("SEM Studio projects") + f" (*{SUFFIX})")
+
+    def choose_data(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        self._choose(tr("Open data"), tr("Data files") + f" ({patterns})")
+
+    def _choose(self, title: str, kinds: str) -> None:
+        kinds += ";;" + tr("All files") + " (*)"
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, title, str(settings.last_folder()), kinds
+        )
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        """Open a project, or put a data file under the present models."""
+        with self._explained():
+            if path.suffix.lower() != SUFFIX:
+                self._open_data(path)
+            elif self.may_discard():
+                self._document.load(self._wait(path, partial(open_project, path)), path)
+            settings.remember(path)
+
+    def open_sample(self, name: str) -> None:
+        if self.may_discard():
+            with self._explained():
+                project = wait_for(
+                    self._window, tr("Opening the sample…"), partial(open_sample, name)
+                )
+                self._document.load(project, title=samples()[name][0])
+
+    def _wait(self, path: Path, job: Callable[[], T]) -> T:
+        return wait_for(self._window, tr("Reading {name}…").format(name=path.name), job)
+
+    def _open_data(self, path: Path) -> None:
+        document, options, data = self._document, ReadOptions(), None
+        while data is None:
+            try:
+                data = self._wait(path, partial(_read, path, options))
+            except DataError as error:
+                options = self._answer(error, options)
+        project = replace(document.project, data=data, credit="")
+        if document.path or document.modified or document.diagram.variables:
+            document.commit(tr("Open data"), project)
+        else:
+            document.load(project, title=path.stem)
+        if data.notes:
+            document.say(" ".join(note.message for note in data.notes))
+
+    def _answer(self, error: DataError, options: ReadOptions) -> ReadOptions:
+        """Ask what a file leaves open. Any other error is raised again."""
+        window, title = self._window, tr("Open data")
+        if error.code == "needs_sheet" and options.sheet is None:
+            question = tr("Which sheet holds the data?")
+            sheet, given = QInputDialog.getItem(
+                window, title, question, error.choices, editable=False
+            )
+            options = msgspec.structs.replace(options, sheet=sheet)
+        elif error.code == "needs_n" and options.n is None:
+            question = tr("This file holds a matrix, not cases. What is its sample size?")
+            text, given = "", True
+            while given and not text.strip().isdecimal():  # No default, which would be a guess.
+                text, given = QInputDialog.getText(window, title, question)
+            options = msgspec.structs.replace(options, n=int(text) if given else None)
+        else:
+            raise error
+        if not given:
+            raise Cancelled
+        return options
+
+    def may_discard(self) -> bool:
+        """Offer to save unsaved work. Return False if the user would rather stay."""
+        self._window.finish_typing()
+        if not self._document.modified:
+            return True
+        question = tr("Save the changes to “{name}”?").format(name=self._window.project_name)
+        answer = self._box(question, Button.Save | Button.Discard | Button.Cancel)
+        return answer == Button.Discard or (answer == Button.Save and self.save())
+
+    def save(self) -> bool:
+        return self._write(self._document.path) if self._document.path else self.save_as()
+
+    def save_as(self) -> bool:
+        title = (
+            tr("Save project, with its data inside")
+            if self._document.project.data
+            else tr("Save project")
+        )
+        path = self._target(title, self._window.project_name, SUFFIX)
+        return path is not None and self._write(path)
+
+    def _write(self, path: Path) -> bool:
+        document = self._document
+        with self._explained():
+            wait_for(self._window, tr("Saving…"), partial(save_project, document.project, path))
+            first = path != document.path
+            document.mark_saved(path)
+            settings.remember(path)
+            if first and document.project.data:
+                message = tr(
+                    "Saved {name}, with the data inside. To share the model alone, use "
+                    "File › Save a copy without data."
+                )
+                document.say(message.format(name=path.name))
+            return True
+        return False
+
+    def save_without_data(self) -> None:
+        name = tr("{name} (no data)").format(name=self._window.project_name)
+        if path := self._target(tr("Save a copy without data"), name, SUFFIX):
+            with self._explained():
+                if self._document.path and path.resolve() == self._document.path.resolve():
+                    raise SemError(tr("That is the project itself. Give the copy another name."))
+                save_project(self._document.project, path, with_data=False)
+                self._document.say(tr("Saved {name}, without the data.").format(name=path.name))
+
+    def export_figure(self) -> None:
+        suffixes = [f".{kind}" for kind in FORMATS]
+        if path := self._target(tr("Export figure"), self._window.project_name, *suffixes):
+            with self._explained():
+                save_figure(self.current_figure(), path)
+                self._document.say(tr("Saved {name}.").format(name=path.name))
+
+    def current_figure(self) -> Figure:
+        """Return the figure with no selection or marks. It never has an older model's numbers."""
+        project, result = self._document.project, self._window.live.current(self._window)
+        return Figure.of(
+            project.diagram, project.view, overlay(project.diagram, project.view, result)
+        )
+
+    def _target(self, title: str, name: str, *suffixes: str) -> Path | None:
+        folder = self._document.path.parent if self._document.path else settings.last_folder()
+        dialog = QFileDialog(self._window, title, str(folder))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        filters = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
+        dialog.setNameFilters(list(filters))
+        dialog.setDefaultSuffix(suffixes[0])
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile(name)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if not accepted:
+            return None
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix.lower() in suffixes:
+            return path
+        # "study v1.2" has a suffix of its own, and "survey.sav" must never be written over.
+        path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        question = tr("{name} already exists. Replace it?").format(name=path.name)
+        return (
+            None
+            if path.exists() and self._box(question, Button.Yes | Button.No) != Button.Yes
+            else path
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            pass
+        except SemError as error:
+            self._box(error.message, Button.Ok)
+
+    def _box(self, text: str, buttons: Button) -> int:
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "SEM Studio", text, buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        answer = box.exec()
+        box.deleteLater()
+        return answer

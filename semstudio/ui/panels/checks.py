@@ -1,0 +1,81 @@
+"""Says what stands in the way of a sound fit, and offers repairs."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from semstudio.analysis.checks.finding import Finding, Repair
+from semstudio.errors.language import tr
+from semstudio.ui import theme
+from semstudio.ui.document import Document
+from semstudio.ui.live import LiveFit
+from semstudio.ui.widgets.basics import STRETCH, button, clear, column, label, row
+
+MOST = 12
+ICONS = {
+    "ok": "check-circle-outline",
+    "hint": "information-outline",
+    "caution": "alert-outline",
+    "trouble": "alert-octagon-outline",
+}
+
+
+class ChecksPanel(QWidget):
+    def __init__(self, document: Document, live: LiveFit) -> None:
+        super().__init__()
+        self.document, self._live = document, live
+        self._shown: object = None
+        self._cards = column(spacing=6)
+        heading = row(label(tr("Checks"), "heading"), margins=(5, 0, 0, 2))
+        self.setLayout(column(heading, self._cards, margins=(11, 12, 11, 12)))
+        live.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        findings = self._live.findings[:MOST]
+        if not findings:
+            findings = (Finding("empty", "hint", tr("The model is checked as you draw it.")),)
+        if findings != self._shown:
+            self._shown = findings
+            clear(self._cards)
+            for finding in findings:
+                self._cards.addWidget(card := Card(self, finding))
+                card.show()  # now, not after a frame in which the panel is empty
+
+    def repair(self, repair: Repair) -> None:
+        if not self._live.stale:  # It was worked out for an older model.
+            self.document.edit(repair.text, repair.edit)
+
+
+class Card(QFrame):
+    """One finding. A click selects the items concerned."""
+
+    def __init__(self, panel: ChecksPanel, finding: Finding) -> None:
+        super().__init__()
+        self._panel, self.finding = panel, finding
+        sign = QLabel()
+        colour = getattr(theme.colours, finding.level, theme.colours.muted)
+        sign.setPixmap(theme.icon(ICONS[finding.level], colour).pixmap(17, 17))
+        sign.setFixedSize(17, 17)
+        boxed = bool(finding.detail)
+        text = column(label(finding.title, "heading" if boxed else "", wrap=True), spacing=5)
+        if boxed:
+            self.setProperty("role", "card")
+            self.setProperty("level", finding.level)
+            text.addWidget(label(finding.detail, "detail", wrap=True))
+        for repair in finding.repairs:
+            link = button(repair.text, partial(panel.repair, repair), "link")
+            link.setMinimumWidth(1)
+            text.addWidget(link)
+        if finding.ids:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        margins = (9, 10, 10, 10) if boxed else (4, 2, 0, 2)
+        layout = row(column(sign, STRETCH, spacing=0), text, margins=margins)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.finding.ids:
+            self._panel.document.select(self.finding.ids)

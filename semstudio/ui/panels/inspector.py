@@ -1,0 +1,129 @@
+"""Shows and edits what is selected, or the model as a whole."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from semstudio.diagram.convert import key_of
+from semstudio.diagram.drawing import Covariance, Item, Path, Variable
+from semstudio.diagram.edits.arrows import set_kind
+from semstudio.diagram.edits.parameters import Place
+from semstudio.diagram.edits.variables import set_name, set_title
+from semstudio.errors.language import tr
+from semstudio.model.table import describe
+from semstudio.report import numbers
+from semstudio.ui.document import Document
+from semstudio.ui.live import LiveFit
+from semstudio.ui.panels.parameter_editor import ParameterEditor
+from semstudio.ui.widgets.basics import Field, Segmented, column, form, holding, label
+
+
+class Inspector(QWidget):
+    def __init__(self, document: Document, live: LiveFit) -> None:
+        super().__init__()
+        self._document, self._live = document, live
+        self._variable: Variable | None = None
+        self.title, self.subtitle = label(role="title", wrap=True), label(role="detail", wrap=True)
+        self.name, self.shown_as = Field(tr("Name")), Field(tr("Shown as"), tr("the name"))
+        self._naming = holding(form((tr("Name"), self.name), (tr("Shown as"), self.shown_as)))
+        self.kind = Segmented(tr("Loading"), tr("Regression"))
+        self.parameter, self.mean = ParameterEditor(document, live), ParameterEditor(document, live)
+        self.about = label(role="detail", wrap=True)
+        heading = column(self.title, self.subtitle, spacing=4)
+        parts = heading, self._naming, self.parameter, self.mean, self.kind, self.about
+        self.setLayout(column(*parts, spacing=12, margins=(16, 12, 16, 14)))
+        self.name.entered.connect(self._enter_name)
+        self.shown_as.entered.connect(self._enter_title)
+        self.kind.chosen.connect(self._choose_kind)
+        for signal in (document.changed, document.selection_changed, live.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        diagram = self._document.diagram
+        items = [diagram.items[id_] for id_ in sorted(self._document.selection)]
+        variables = [item for item in items if isinstance(item, Variable)]
+        links = [item for item in items if not isinstance(item, Variable)]
+        title, subtitle = self._headings(items)
+        self.title.setText(title)
+        self.subtitle.setText(subtitle)
+
+        self._variable = variables[0] if variables and len(items) == 1 else None
+        self._naming.setVisible(self._variable is not None)
+        if self._variable:
+            self.name.show_text(self._variable.name)
+            self.shown_as.show_text(self._variable.title)
+        errors = all(variable.id in diagram.endogenous for variable in variables)
+        if variables:  # A rubber band takes arrows along, but it is the variables that are meant.
+            heading = tr("Error variance") if errors else tr("Variance")
+            self.parameter.show_places([Place(v.id, "variance") for v in variables], heading)
+        else:
+            self.parameter.show_places([Place(link.id) for link in links])
+        means = [Place(variable.id, "mean") for variable in variables if diagram.means]
+        self.mean.show_places(means, tr("Intercept") if errors else tr("Mean"))
+
+        from_factors = [p for p in links if isinstance(p, Path) and p.source in diagram.loadings]
+        self.kind.setVisible(bool(items) and len(from_factors) == len(items))
+        kinds = {int(path.kind == "regression") for path in from_factors}
+        self.kind.show_choice(min(kinds) if len(kinds) == 1 else None)
+        self.about.setText("" if items else self._document.project.credit)
+        self.about.setVisible(bool(self.about.text()))
+
+    def _headings(self, items: list[Item]) -> tuple[str, str]:
+        diagram, assessment, result = (
+            self._document.diagram,
+            self._live.assessment,
+            self._live.result,
+        )
+        if not items:
+            counts = tr("Select a variable or an arrow to free, fix or label it.")
+            if assessment and assessment.moments:
+                counts = tr("{moments} moments − {free} free parameters = {df} df").format(
+                    moments=assessment.moments,
+                    free=assessment.free,
+                    df=numbers.count(assessment.moments - assessment.free),
+                )
+            return self._document.project.model.name, counts
+        if len(items) > 1:
+            count = sum(isinstance(item, Variable) for item in items)
+            text = (
+                tr("{count} variables")
+                if count > 1
+                else tr("1 variable")
+                if count
+                else tr("{count} arrows")
+            )
+            return text.format(count=count or len(items)), tr("One label for all holds them equal.")
+        item = items[0]
+        if isinstance(item, Variable):
+            kind = tr("Latent variable") if item.latent else tr("Observed variable")
+            data = self._document.project.data
+            share = result.explained.get((item.name, 0)) if result and result.converged else None
+            explained = "" if share is None or self._live.stale else f"R² {numbers.bounded(share)}"
+            parts = kind, data.info(item.name).label if data else "", explained
+            return item.text, " · ".join(filter(None, parts))
+        if isinstance(item, Covariance):
+            kind = tr("Error covariance") if item.ends & diagram.endogenous else tr("Covariance")
+        else:
+            kind = tr("Loading") if item.kind == "loading" else tr("Regression path")
+        return describe(key_of(diagram, item)), kind
+
+    def _enter_name(self, name: str) -> None:
+        if self._variable:
+            edit = partial(
+                set_name, id_=self._variable.id, name=name, columns=self._document.columns
+            )
+            self._document.edit(tr("Rename"), edit)
+            self._refresh()
+
+    def _enter_title(self, title: str) -> None:
+        if self._variable:
+            self._document.edit(
+                tr("Rename"), partial(set_title, id_=self._variable.id, title=title)
+            )
+
+    def _choose_kind(self, at: int) -> None:
+        edit = partial(
+            set_kind, ids=self._document.selection, kind="regression" if at else "loading"
+        )
+        self._document.edit(tr("Change kind of path"), edit)

@@ -1,0 +1,78 @@
+"""The look of the interface: colours, fonts, icons and the style sheet."""
+
+import sys
+from functools import cache
+from importlib import resources
+from string import Template
+from typing import NamedTuple, cast
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from semstudio.render.painter import FAMILIES
+
+
+class Colours(NamedTuple):
+    window: str = "#f4f5f7"
+    paper: str = "#ffffff"
+    strip: str = "#fafbfc"
+    line: str = "#dde1e8"
+    hover: str = "#e9ecf1"
+    text: str = "#1f2733"
+    muted: str = "#5f6b80"
+    disabled: str = "#aab2c0"
+    accent: str = "#2463c9"
+    on_accent: str = "#ffffff"
+    tint: str = "#e0eafb"
+    ok: str = "#1c7c46"
+    caution: str = "#a86200"
+    caution_line: str = "#f0d5a8"
+    trouble: str = "#c2372b"
+    trouble_line: str = "#f1bdb8"
+
+
+colours = Colours()
+
+
+def apply() -> None:
+    application = cast(QApplication, QApplication.instance())
+    application.setStyle("Fusion")
+    font = QFont(application.font())
+    native = [] if sys.platform.startswith("linux") else [font.family()]
+    font.setFamilies(native + FAMILIES)
+    font.setPixelSize(13)
+    application.setFont(font)
+
+    palette, role = QPalette(QColor(colours.window)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), colours.paper),
+        ((role.Text, role.WindowText, role.ButtonText, role.HighlightedText), colours.text),
+        ((role.Highlight,), colours.tint),
+        ((role.PlaceholderText,), colours.muted),
+        ((role.Link, role.Accent), colours.accent),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.disabled))
+    application.setPalette(palette)
+
+    files = resources.files("semstudio_resources")
+    sheet = Template((files / "interface.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(colours._asdict()))
+    application.setWindowIcon(QIcon(str(files / "icon.svg")))
+
+
+@cache
+def icon(name: str, colour: str = "") -> QIcon:
+    """Return a Material Design icon. Unless coloured, it takes the accent colour when checked."""
+    on = colour or colours.accent
+    made = qtawesome.icon(
+        f"mdi6.{name}",
+        color=colour or colours.text,
+        color_on=on,
+        color_on_active=on,
+        color_disabled=colours.disabled,
+    )
+    return cast(QIcon, made)
