@@ -66,7 +66,7 @@ def invert_definite(matrices: Floats) -> tuple[Floats, Floats]:
 
 
 def solve_definite(matrices: Floats, right: Floats) -> Floats:
-    """Solve for matrices with a unit diagonal. One that is singular gets the ridge that it needs."""
+    """Solve for matrices with a unit diagonal. A singular one gets the ridge that it needs."""
     solved = np.full(right.shape, np.nan)
     for matrix, given, answer in zip(_flat(matrices), _flat(right), _flat(solved), strict=True):
         for ridge in (0.0, 1e-12, 1e-8, 1e-4) if len(matrix) else ():
