@@ -38,6 +38,11 @@ def assess(diagram: Diagram, data: Dataset | None, options: Options) -> Assessme
     unfinished, table, result, free = bool(findings), Table((), (), ()), None, 0
     if data:
         findings += drafting.unbound_boxes(diagram, data.names)
+    if not (diagram.paths or diagram.covariances):
+        hint = Finding(
+            "no_arrows", "hint", tr("Draw paths or covariances, and the model is fitted.")
+        )
+        return Assessment((*findings, hint))
     try:
         table = parameter_table(diagram, Source(data, options.group) if data else None, options)
         ram = Ram(table)
@@ -56,6 +61,7 @@ def assess(diagram: Diagram, data: Dataset | None, options: Options) -> Assessme
         findings.append(outcome.of_error(diagram, table, error))
     if not data:
         findings.append(Finding("no_data", "hint", tr("Open a data file to fit the model.")))
+    findings += drafting.double_scales(diagram)
     findings += drafting.forgotten_covariances(diagram)
     findings.sort(key=lambda finding: ("ok", "trouble", "caution", "hint").index(finding.level))
     return Assessment(tuple(findings), result, table.moment_count, free)

@@ -39,7 +39,9 @@ def _test(freer: Result, stricter: Result) -> tuple[float, float, float, str]:
         return chisq, df, math.nan, tr("The degrees of freedom are equal, so there is no test.")
     if chisq < -1e-6:
         return chisq, df, math.nan, tr("The stricter model fits better, so they are not nested.")
-    return chisq, df, chisq_tail(chisq, df), ""
+    alike = freer.table.has_means == stricter.table.has_means
+    note = "" if alike else tr("Only one model has means, so AIC and BIC cannot be compared.")
+    return chisq, df, chisq_tail(chisq, df), note
 
 
 def _incomparable(a: Result, b: Result) -> str:

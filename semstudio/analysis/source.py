@@ -10,6 +10,8 @@ from semstudio.analysis.options import did_you_mean
 from semstudio.data.dataset import Dataset
 from semstudio.data.describe import undeclared_codes
 from semstudio.data.moments import Moments
+from semstudio.diagram.convert import to_table
+from semstudio.diagram.drawing import Diagram
 from semstudio.errors import DataError, ModelError, Notice, listing
 from semstudio.errors.language import tr
 from semstudio.estimation.cases import Grouping, grouping, select_cases
@@ -33,6 +35,9 @@ class Source:
         table = data.table if isinstance(data, Dataset) else data
         if isinstance(table, pd.DataFrame):
             self.frame, self.columns = table, table.columns.tolist()
+            if len(table) == len(self.columns) > 1 and table.index.tolist() == self.columns:
+                message = tr("This table is a matrix, not cases. Give it as Moments(matrix, n).")
+                raise DataError(message, "needs_n")
         elif isinstance(table, Moments):
             self.matrices, self.columns = [table], list(table.columns)
         elif isinstance(table, Mapping) and {type(v) for v in table.values()} == {Moments}:
@@ -137,3 +142,13 @@ def _left_out(table: Table, sample: Sample, group: str | None) -> Iterator[Notic
             counts = zip(table.groups, cases.used, cases.read, strict=True)
             message += " " + "; ".join(f"{g}: {len(used)}/{read}" for g, used, read in counts) + "."
         yield Notice("cases_dropped", message, tuple(table.observed[at] for at in worst))
+
+
+def variance_of(name: str, diagram: Diagram, data: Dataset | None) -> float:
+    """Return a column's variance as the fit of this diagram sees it: same cases, divisor N."""
+    if data is None:
+        raise DataError(
+            tr("This needs the indicator's variance, so open the data first."), "no_data"
+        )
+    table = to_table(diagram)
+    return float(Source(data, None).sample(table).sd[0, table.observed.index(name)] ** 2)

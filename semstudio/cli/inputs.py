@@ -15,7 +15,7 @@ from semstudio.errors import DataError
 from semstudio.errors.language import tr
 from semstudio.project.file import SUFFIX, open_project
 from semstudio.project.project import Project
-from semstudio.project.scripts import drawn_model, read_syntax
+from semstudio.project.scripts import drawn_model, open_script
 
 
 class Inputs:
@@ -30,7 +30,13 @@ class Inputs:
         **options: Any,
     ) -> None:
         self._name, self._options = model.stem, options
-        self._model = open_project(model) if model.suffix.lower() == SUFFIX else read_syntax(model)
+        self._model: Project | str
+        if model.suffix.lower() == SUFFIX:
+            self._model = open_project(model)
+        else:
+            self._model, ignored = open_script(model)
+            if ignored:
+                click.echo(ignored, err=True)
         reading = ReadOptions(n, sheet, encoding, tuple(missing_code or ()))
         if data is None and reading != ReadOptions():
             raise click.UsageError(tr("--n, --sheet, --encoding and --missing-code need --data."))

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 Id = int
-"""Names one variable, path or covariance. Ids are distinct across all three."""
+"""Names one variable, arrow or caption. Ids are distinct across all of them."""
 
 Point = tuple[float, float]
 
@@ -114,8 +114,18 @@ class Covariance(Link, frozen=True):
     """A two-headed arrow. At an endogenous variable it ends on the error term."""
 
 
-Item = Variable | Path | Covariance
-ItemT = TypeVar("ItemT", Variable, Path, Covariance)
+class Caption(Struct, frozen=True):
+    r"""Free text centred on (x, y), in which words such as \cfi stand for live values."""
+
+    id: Id
+    text: str
+    x: float = 0.0
+    y: float = 0.0
+    look: Look = Look()
+
+
+Item = Variable | Path | Covariance | Caption
+ItemT = TypeVar("ItemT", Variable, Path, Covariance, Caption)
 
 
 class Diagram(Struct, frozen=True, dict=True):
@@ -131,10 +141,12 @@ class Diagram(Struct, frozen=True, dict=True):
     covariances: tuple[Covariance, ...] = ()
     means: bool = False
     uncorrelated: tuple[tuple[Id, Id], ...] = ()
+    captions: tuple[Caption, ...] = ()
 
     @cached_property
     def items(self) -> dict[Id, Item]:
-        return {**self.variable, **{link.id: link for link in self.links}}
+        captions = {caption.id: caption for caption in self.captions}
+        return {**self.variable, **{link.id: link for link in self.links}, **captions}
 
     @cached_property
     def variable(self) -> dict[Id, Variable]:
@@ -159,12 +171,21 @@ class Diagram(Struct, frozen=True, dict=True):
         return {factor: tuple(paths) for factor, paths in found.items()}
 
     @cached_property
+    def structural(self) -> tuple[Variable, ...]:
+        """All variables but the boxes that only measure factors."""
+        boxes = {
+            path.target for path in self.paths if path.kind == "loading"
+        } - self.loadings.keys()
+        boxes -= {id_ for path in self.paths if path.kind == "regression" for id_ in path.ends}
+        return tuple(variable for variable in self.variables if variable.id not in boxes)
+
+    @cached_property
     def statement(self) -> object:
         """Equal for diagrams that differ only in looks, between which there is nothing to refit."""
         return (
-            [(v.id, v.name, v.latent, v.variance, v.mean) for v in self.variables],
-            [(p.id, p.source, p.target, p.parameter, p.kind) for p in self.paths],
-            [(c.id, c.source, c.target, c.parameter) for c in self.covariances],
+            tuple((v.id, v.name, v.latent, v.variance, v.mean) for v in self.variables),
+            tuple((p.id, p.source, p.target, p.parameter, p.kind) for p in self.paths),
+            tuple((c.id, c.source, c.target, c.parameter) for c in self.covariances),
             self.means,
             self.uncorrelated,
         )
@@ -209,6 +230,7 @@ class Diagram(Struct, frozen=True, dict=True):
             variables=merged(self.variables, Variable),
             paths=merged(self.paths, Path),
             covariances=merged(self.covariances, Covariance),
+            captions=merged(self.captions, Caption),
         )
 
     def without(self, ids: Iterable[Id]) -> "Diagram":
@@ -222,4 +244,5 @@ class Diagram(Struct, frozen=True, dict=True):
                 c for c in self.covariances if gone.isdisjoint((c.id, c.source, c.target))
             ),
             uncorrelated=tuple(pair for pair in self.uncorrelated if gone.isdisjoint(pair)),
+            captions=tuple(caption for caption in self.captions if caption.id not in gone),
         )

@@ -91,6 +91,8 @@ def _numbers(column: pd.Series, name: str) -> Floats:
         "The column {name} holds text: case {row} is “{value}”. A model needs numbers, so "
         "correct the cell in the data file, or code the categories as numbers."
     ).format(name=name, row=row + 1, value=text.iloc[row][:40])
+    if not culprits.any():
+        message += " " + tr("Its commas may be thousands separators: save it without them.")
     raise DataError(message, "text_in_numbers", [name])
 
 

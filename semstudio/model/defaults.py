@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
-from semstudio.model.parser import FREE, Statement, syntax_error
+from semstudio.model.parser import FREE, Statement, parse, syntax_error
 from semstudio.model.table import (
     COVARIANCE,
     LOADING,
@@ -51,6 +51,10 @@ def _distinct(names: Iterable[str]) -> dict[str, None]:
     return dict.fromkeys(name for name in names if name)
 
 
+def read_syntax(text: str, groups: tuple[str, ...] = ("",)) -> Table:
+    return complete(parse(text), groups)
+
+
 def complete(
     statements: Sequence[Statement],
     groups: tuple[str, ...] = ("",),
@@ -78,7 +82,7 @@ def complete(
     if means or any(op == MEAN for _, op, _ in keys):
         added += [(name, MEAN, "") for name in variables]
     everything = [*stated, *(Statement(key, 0) for key in added if unordered(key) not in keys)]
-    fixed = _fixed_by_default(stated, roles, std_lv)
+    fixed = fixed_by_default([statement.key for statement in stated], roles, std_lv)
     rows = by_group(_rows(s, fixed.get(s.key), len(groups)) for s in everything)
     return Table(roles.observed, tuple(roles.latent), rows, groups)
 
@@ -91,9 +95,9 @@ def _refuse_double_arrows(stated: Sequence[Statement], keys: set[Key]) -> None:
             raise syntax_error(statement.line, problem, lhs, rhs)
 
 
-def _fixed_by_default(stated: Sequence[Statement], roles: Roles, std_lv: bool) -> dict[Key, float]:
+def fixed_by_default(stated: Sequence[Key], roles: Roles, std_lv: bool) -> dict[Key, float]:
     indicators: dict[str, list[str]] = {}
-    for lhs, op, rhs in (statement.key for statement in stated):
+    for lhs, op, rhs in stated:
         if op == LOADING:
             indicators.setdefault(lhs, []).append(rhs)
     uses = Counter(name for names in indicators.values() for name in names)
@@ -103,8 +107,8 @@ def _fixed_by_default(stated: Sequence[Statement], roles: Roles, std_lv: bool) -
     for name, *others in indicators.values():
         if not others and uses[name] == 1:
             fixed[name, COVARIANCE, name] = 0.0
-    for statement in stated:
-        fixed.pop(statement.key, None)
+    for key in stated:
+        fixed.pop(key, None)
 
     if std_lv:
         return fixed | {(factor, COVARIANCE, factor): 1.0 for factor in roles.latent}

@@ -1,10 +1,10 @@
-"""Writes a parameter table as lavaan syntax that leaves nothing to defaults."""
+"""Writes a parameter table as lavaan syntax."""
 
 import re
 from collections.abc import Sequence
 
-from semstudio.model.defaults import Roles
-from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Row, Table, unordered
+from semstudio.model.defaults import Roles, fixed_by_default
+from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Key, Row, Table, unordered
 
 _PLAIN = re.compile(r"(?:[^\W\d]|\.(?!\d))[\w.]*")
 
@@ -16,8 +16,15 @@ def quote(name: str) -> str:
     return "`" + re.sub(r"([`\\])", r"\\\1", name).replace("\n", r"\n") + "`"
 
 
-def write_syntax(table: Table) -> str:
-    """Return syntax that gives this table, whatever `std_lv` and `means` it is read with."""
+def write_syntax(table: Table, concise: bool = False) -> str:
+    """Return syntax that gives this table, whatever `std_lv` and `means` it is read with.
+
+    `concise` leaves out what the defaults would add, as a person writing it would.
+    """
+    keys = [row.key for row in table.pattern]
+    phantoms = [f for f in table.latent if not any(key[:2] == (f, LOADING) for key in keys)]
+    roles = Roles(keys + [(name, LOADING, "") for name in phantoms])
+    implied = _implied(table, roles) if concise else {}
     sections: dict[str, dict[str, list[str]]] = {
         name: {} for name in ("loadings", "regressions", "covariances", "variances", "means")
     }
@@ -27,26 +34,28 @@ def write_syntax(table: Table) -> str:
 
     scaled: set[str] = set()
     for position, row in enumerate(table.pattern):
-        rows = table.across_groups(position)
+        rows, key = table.across_groups(position), unordered(row.key)
+        usual = key in implied and all(r[4:7] == (implied[key], "", None) for r in rows)
         if row.op == LOADING:
-            add("loadings", row.lhs, LOADING, _terms(rows, quote(row.rhs), row.lhs not in scaled))
+            terms = _terms(rows, quote(row.rhs), row.lhs not in scaled)
+            add("loadings", row.lhs, LOADING, [quote(row.rhs)] if usual else terms)
             scaled.add(row.lhs)
+        elif usual:
+            continue
         elif row.op == REGRESSION:
             add("regressions", row.lhs, REGRESSION, _terms(rows, quote(row.rhs)))
         elif row.op == MEAN:
             add("means", row.lhs, REGRESSION, _terms(rows, "1"))
         elif row.is_variance:
-            terms = _terms(rows, quote(row.rhs), row.lhs in table.latent)
+            terms = _terms(rows, quote(row.rhs), row.lhs in table.latent and not concise)
             add("variances", row.lhs, COVARIANCE, terms)
         else:
             add("covariances", row.lhs, COVARIANCE, _terms(rows, quote(row.rhs)))
 
-    phantoms = [name for name in table.latent if name not in scaled]
     for name in phantoms:
         add("loadings", name, LOADING, ["0"])
-    keys = [row.key for row in table.pattern] + [(name, LOADING, "") for name in phantoms]
     present = set(map(unordered, keys))
-    for key in Roles(keys).default_covariances():
+    for key in roles.default_covariances():
         if unordered(key) not in present:
             add("covariances", key[0], COVARIANCE, [f"0*{quote(key[2])}"])
 
@@ -56,6 +65,21 @@ def write_syntax(table: Table) -> str:
         if lines
     )
     return "\n\n".join(blocks) + "\n"
+
+
+def _implied(table: Table, roles: Roles) -> dict[Key, float | None]:
+    """Return the parameters that need no mention, with the values that they then have."""
+    arrows = [row.key for row in table.pattern if row.is_arrow]
+    named = {name for lhs, _, rhs in arrows for name in (lhs, rhs)}
+    implied: dict[Key, float | None] = {(name, COVARIANCE, name): None for name in named}
+    # lavaan drops the other default covariances of a predictor that a ~~ line names.
+    implied |= {
+        unordered(k): None for k in roles.default_covariances() if k[0] not in table.predictors
+    }
+    implied |= fixed_by_default(arrows, roles, std_lv=False)
+    if not table.observed:  # Some line has to say that there are means.
+        implied = {key: value for key, value in implied.items() if key[1] != MEAN}
+    return implied
 
 
 def _terms(rows: Sequence[Row], target: str, may_default_to_fixed: bool = False) -> list[str]:

@@ -28,13 +28,7 @@ def save_project(project: Project, path: str | Path, *, with_data: bool = True) 
 
         data = stored_data.describe(project.data, _relative(project.data.source, path))
         members = stored_data.members(project.data)
-    contents = format.encode(
-        models=project.models,
-        active=project.active,
-        view=project.view,
-        credit=project.credit,
-        data=data,
-    )
+    contents = format.encode(project, data)
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, content in {CONTENTS: contents, **members}.items():
             small = len(content) < COMPRESS_BELOW
@@ -79,4 +73,4 @@ def open_project(path: str | Path) -> Project:
         DataError,
     ) as error:
         raise format.damaged(path.name, error) from None
-    return Project(contents.models, contents.active, data, contents.view, contents.credit)
+    return contents.project(data)

@@ -4,12 +4,12 @@ import msgspec
 from msgspec import Struct
 
 from semstudio import __version__
-from semstudio.data.dataset import ColumnInfo, ReadOptions
-from semstudio.diagram.drawing import Diagram
+from semstudio.data.dataset import ColumnInfo, Dataset, ReadOptions
+from semstudio.diagram.soundness import check_diagram
 from semstudio.diagram.view import View
 from semstudio.errors import FileError, Notice, SemError
 from semstudio.errors.language import tr
-from semstudio.project.project import Model
+from semstudio.project.project import Model, Project
 
 VERSION = 1
 
@@ -48,9 +48,15 @@ class Contents(Header):
     credit: str = ""
     data: Data | None = None
 
+    def project(self, data: Dataset | None = None) -> Project:
+        return Project(self.models, self.active, data, self.view, self.credit)
 
-def encode(**fields: object) -> bytes:
-    contents = Contents(VERSION, f"SEM Studio {__version__}", **fields)  # type: ignore[arg-type]
+
+def encode(project: Project, data: Data | None = None) -> bytes:
+    written_by = f"SEM Studio {__version__}"
+    contents = Contents(
+        VERSION, written_by, project.models, project.active, project.view, project.credit, data
+    )
     return msgspec.json.format(msgspec.json.encode(contents), indent=1)
 
 
@@ -76,20 +82,3 @@ def decode(text: bytes, name: str) -> Contents:
 def damaged(name: str, reason: object) -> FileError:
     message = tr("{name} is not a SEM Studio project, or it is damaged ({reason}).")
     return FileError(message.format(name=name, reason=reason), "damaged_project")
-
-
-def check_diagram(diagram: Diagram) -> None:
-    """Raise ValueError unless the diagram is one that edits could have made."""
-    variables = diagram.variable
-    pairs = {(p.source, p.target) for p in diagram.paths}
-    sound = (
-        len(diagram.items) == len(diagram.variables) + len(diagram.paths) + len(diagram.covariances)
-        and len(diagram.named) == len(variables)
-        and all(v.name and max(abs(v.x), abs(v.y)) < 1e7 for v in diagram.variables)
-        and all(len(link.ends) == 2 and link.ends <= variables.keys() for link in diagram.links)
-        and all(variables[p.source].latent for p in diagram.paths if p.kind == "loading")
-        and len(pairs) == len(diagram.paths)
-        and len({link.ends for link in diagram.covariances}) == len(diagram.covariances)
-    )
-    if not sound:
-        raise ValueError(tr("its arrows and variables do not match"))

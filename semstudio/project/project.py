@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -20,9 +21,12 @@ if TYPE_CHECKING:
 
 
 class Model(Struct, frozen=True):
+    """`syntax` is the text as last typed, comments and all. It is shown while it matches."""
+
     name: str
     diagram: Diagram = Diagram()
     options: Options = Options()
+    syntax: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,19 @@ class Project:
         models = list(self.models)
         models[self.active] = msgspec.structs.replace(self.model, **fields)
         return replace(self, models=tuple(models))
+
+    def adding(self, name: str, diagram: Diagram, syntax: str = "") -> Project:
+        """Return the project with a new active model, which takes the place of an empty one."""
+        kept = [m for at, m in enumerate(self.models) if at != self.active or m.diagram.items]
+        names = (name if n == 1 else f"{name} {n}" for n in count(1))
+        name = next(n for n in names if all(model.name != n for model in kept))
+        added = Model(name, diagram, self.model.options, syntax)
+        return replace(self, models=(*kept, added), active=len(kept))
+
+    def without_model(self) -> Project:
+        """Return the project without the active model. There is always one left."""
+        kept = self.models[: self.active] + self.models[self.active + 1 :]
+        return replace(self, models=kept or Project().models, active=max(self.active - 1, 0))
 
     def with_view(self, **fields: Any) -> Project:
         return replace(self, view=msgspec.structs.replace(self.view, **fields))

@@ -28,4 +28,4 @@ def open_sample(name: str) -> Project:
     contents = sample_contents(name)
     labels = {column.name: column.info for column in contents.data.columns} if contents.data else {}
     data = replace(read_dataset(_path(name, ".csv")), columns=labels, source=None)
-    return Project(contents.models, contents.active, data, contents.view, contents.credit)
+    return contents.project(data)

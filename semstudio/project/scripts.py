@@ -1,4 +1,4 @@
-"""Reads a file of lavaan syntax, and draws it."""
+"""Reads a file of lavaan syntax, or an R script with a model in it, and draws it."""
 
 from pathlib import Path
 
@@ -10,15 +10,16 @@ from semstudio.diagram.convert import from_table
 from semstudio.diagram.layout.tidy import tidy
 from semstudio.errors import FileError
 from semstudio.errors.language import tr
+from semstudio.model.script import Script, read_script
 from semstudio.project.project import Model
 
 MAX_BYTES = 5 << 20
 
 
-def read_syntax(path: Path) -> str:
+def open_script(path: Path) -> Script:
     try:
         if path.stat().st_size <= MAX_BYTES:
-            return path.read_text(encoding="utf-8-sig")
+            return read_script(path.read_text(encoding="utf-8-sig"))
         reason = tr("it is too large for a model")
     except OSError as error:
         reason = error.strerror or str(error)
@@ -32,4 +33,4 @@ def drawn_model(name: str, syntax: str, data: Dataset | None, options: Options) 
     """Return the syntax as a tidy diagram. What the options add to the model is drawn in it."""
     table = parameter_table(syntax, Source(data, options.group) if data else None, options)
     drawn = options.updated({"std_lv": False, "group_equal": (), "group_partial": ()})
-    return Model(name, tidy(from_table(table)), drawn)
+    return Model(name, tidy(from_table(table)), drawn, syntax)

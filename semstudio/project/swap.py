@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,8 +15,9 @@ from semstudio.errors.language import tr
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a new file, which takes the place of `path` once it is wholly on the disk."""
     target = path.resolve()  # so that a link goes on pointing at the saved file
-    fresh = target.with_name(f".{uuid.uuid4().hex[:12]}.saving")
+    fresh = target.with_name(f".{target.name[:60]}.saving")
     try:
+        fresh.unlink(missing_ok=True)  # left by a save that was killed
         with fresh.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, fresh)  # private data stay private

@@ -21,7 +21,7 @@ from PySide6.QtSvg import QSvgGenerator
 from semstudio.errors import FileError
 from semstudio.errors.language import tr
 from semstudio.project.swap import replacing
-from semstudio.render.figure import Figure
+from semstudio.render.figure import NAME_SIZE, Figure
 from semstudio.render.marks import Mark, TextMark, extent
 from semstudio.render.painter import paint, typeset
 
@@ -64,7 +64,9 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
 
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    {"svg": _svg, "pdf": _pdf, "png": _png}[kind](buffer, size, draw)
+    {"svg": _svg, "pdf": _pdf, "png": _png}[kind](
+        buffer, size, draw, figure.view.font_points * SCREEN_DPI / 72 / NAME_SIZE
+    )
     content = bytes(buffer.data().data())
     if kind != "svg":
         return content
@@ -92,35 +94,35 @@ def _svg_text(mark: TextMark, left: float, top: float) -> Iterator[str]:
 Draw = Callable[[QPaintDevice, float], None]
 
 
-def _svg(buffer: QBuffer, size: QSize, draw: Draw) -> None:
+def _svg(buffer: QBuffer, size: QSize, draw: Draw, zoom: float) -> None:
     svg = QSvgGenerator()
     svg.setOutputDevice(buffer)
     svg.setResolution(SCREEN_DPI)
-    svg.setSize(size)
+    svg.setSize(size * zoom)
     svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
     svg.setTitle(tr("Path diagram"))
     svg.setDescription("SEM Studio")
     draw(svg, 1.0)
 
 
-def _pdf(buffer: QBuffer, size: QSize, draw: Draw) -> None:
+def _pdf(buffer: QBuffer, size: QSize, draw: Draw, zoom: float) -> None:
     pdf = QPdfWriter(buffer)
     pdf.setCreator("SEM Studio")
     pdf.setResolution(SCREEN_DPI)
-    inches = QSizeF(size) / SCREEN_DPI
+    inches = QSizeF(size) * zoom / SCREEN_DPI
     pdf.setPageSize(
         QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     pdf.setPageMargins(QMarginsF())
-    draw(pdf, 1.0)
+    draw(pdf, zoom)
 
 
-def _png(buffer: QBuffer, size: QSize, draw: Draw) -> None:
-    scale = min(PRINT_DPI / SCREEN_DPI, math.sqrt(MAX_PIXELS / size.width() / size.height()))
+def _png(buffer: QBuffer, size: QSize, draw: Draw, zoom: float) -> None:
+    scale = min(zoom * PRINT_DPI / SCREEN_DPI, math.sqrt(MAX_PIXELS / size.width() / size.height()))
     image = QImage(size * scale, QImage.Format.Format_RGB32)
     image.fill(QColor("white"))
     draw(image, scale)
-    dots_per_metre = round(scale * SCREEN_DPI / 0.0254)
+    dots_per_metre = round(scale / zoom * SCREEN_DPI / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stub wrongly asks for bytes

@@ -1,20 +1,21 @@
 """Composes a diagram, its geometry and its overlay into marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from semstudio.diagram.drawing import Covariance, Diagram, Id, Item, Path, Variable
+from semstudio.diagram.drawing import Caption, Covariance, Diagram, Id, Item, Path, Variable
 from semstudio.diagram.geometry.labels import LabelKey, Placement, label_box, place_labels
 from semstudio.diagram.geometry.measure import Geometry, measure
-from semstudio.diagram.geometry.shapes import Shape
+from semstudio.diagram.geometry.shapes import Route, Shape
 from semstudio.diagram.geometry.text import text_size
 from semstudio.diagram.view import View
 from semstudio.render.marks import ArrowMark, Font, Mark, ShapeMark, TextMark, extent
 from semstudio.render.overlay import Overlay
-from semstudio.render.styles import COLOUR, Style
+from semstudio.render.styles import STYLES, Style, legible
 
-NUMBER, SMALL = 0.9, 0.76
-"""The font sizes of arrows' numbers and of variances, as shares of the names' size."""
+NAME_SIZE, SMALL_SIZE = 14.0, 11.0
+"""The font sizes of names and of variances, in the drawing's pixels."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Figure:
     """Everything needed to paint one state of a diagram.
 
     Attributes:
+        diagram: the part that the view shows.
+        boxes: where each label stands.
         tints: colours that single items out, for the selection and for trouble.
         dashed: boxes that have no column.
     """
@@ -31,114 +34,166 @@ class Figure:
     overlay: Overlay
     geometry: Geometry
     placements: Mapping[LabelKey, Placement]
-    style: Style = COLOUR
+    boxes: Mapping[LabelKey, Shape]
+    style: Style
     tints: Mapping[Id, str] = field(default_factory=dict)
     dashed: frozenset[Id] = frozenset()
 
     @classmethod
     def of(
-        cls,
-        diagram: Diagram,
-        view: View,
-        overlay: Overlay,
-        keep: Mapping[LabelKey, Placement] | None = None,
+        cls, diagram: Diagram, view: View, overlay: Overlay, before: "Figure | None" = None
     ) -> "Figure":
-        """Lay the figure out. Labels in `keep` hold their places, as they should during a drag."""
-        geometry = measure(diagram, view.font_size)
-        sizes = {
-            key: _label_size(diagram.items[key[0]], text, view)
-            for key, text in overlay.labels.items()
-            if key[0] in diagram.items and not _fits_error(geometry, key, text, view)
-        }
-        return cls(diagram, view, overlay, geometry, place_labels(diagram, geometry, sizes, keep))
+        """Lay the figure out. Labels hold the places that they had `before`, as in a drag."""
+        if view.structural_only:
+            diagram = diagram.without(diagram.variable.keys() - {v.id for v in diagram.structural})
+        geometry, style = measure(diagram, NAME_SIZE, view.error_circles), STYLES[view.style]
+        if before and before.overlay is overlay and before.view is view:
+            sizes = {key: box[2:4] for key, box in before.boxes.items() if key[0] in diagram.items}
+        else:
+            sizes = {
+                key: _label_size(text, _label_font(diagram.items[key[0]], view, style))
+                for key, text in overlay.labels.items()
+                if key[0] in diagram.items and not _fits_error(geometry, key, text)
+            }
+        placements = place_labels(diagram, geometry, sizes, before.placements if before else None)
+        boxes = {key: label_box(geometry, key, at, sizes[key]) for key, at in placements.items()}
+        return cls(diagram, view, overlay, geometry, placements, boxes, style)
 
     def marks(self) -> list[Mark]:
         """Return the marks from back to front."""
-        marks = [
-            *map(self._arrow, self.diagram.links),
-            *(mark for variable in self.diagram.variables for mark in self._variable(variable)),
-            *map(self._label, self.placements),
-        ]
+        marks: list[Mark] = [*map(self._arrow, self.diagram.links)]
+        geometry, texts = self.geometry, self.overlay
+        for variable in self.diagram.variables:
+            id_ = variable.id
+            tint = self.tints.get(id_, "")
+            pen = self.style, self.view.font_family, tint, self.style.stale if texts.stale else tint
+            if id_ in geometry.errors:
+                inside = (
+                    ""
+                    if (id_, "variance") in self.boxes
+                    else texts.labels.get((id_, "variance"), "")
+                )
+                marks += _error_term(
+                    variable, geometry.errors[id_], geometry.error_routes[id_], inside, *pen
+                )
+            marks += _body(
+                variable, geometry.shapes[id_], texts.notes.get(id_, ""), id_ in self.dashed, *pen
+            )
+        marks += map(self._label, self.boxes)
+        marks += map(self._caption, self.diagram.captions)
         if text := self.overlay.footnote:
             left, _, _, bottom = extent(marks)
-            font = Font(self.view.font_size * NUMBER)
-            width, height = text_size(text, round(font.size))
+            width, height = text_size(text, 13)
             box = Shape(left + width / 2, bottom + 12 + height / 2, width, height)
-            marks.append(TextMark(0, "label", box, text, font, self.style.ink))
+            marks.append(
+                TextMark(
+                    0, "label", box, text, Font(13, False, self.view.font_family), self.style.ink
+                )
+            )
         return marks
 
     def _colour(self, item: Item) -> str:
         return self.tints.get(item.id) or item.look.colour or self.style.ink
 
-    def _number_colour(self, item: Item, usual: str) -> str:
-        return self.style.stale if self.overlay.stale else self.tints.get(item.id, usual)
-
-    def _width(self, item: Item, weight: float = 1.0) -> float:
-        return self.style.line * weight + 0.7 * (item.id in self.tints)
-
     def _arrow(self, link: Path | Covariance) -> ArrowMark:
-        width = self._width(link, 1.4 if _is_structural(link) else 1.0)
-        route = self.geometry.routes[link.id]
+        id_ = link.id
+        weight = 1.4 if _is_structural(link) else 1.0
+        if (strength := self.overlay.strengths.get(id_)) is not None:
+            weight = 0.6 + 2.6 * min(strength, 1.0)
+        width = self.style.line * weight + 0.7 * (id_ in self.tints)
+        two_headed, dashed = isinstance(link, Covariance), id_ in self.overlay.insignificant
         return ArrowMark(
-            link.id, "body", route, self._colour(link), width, isinstance(link, Covariance)
+            id_, "body", self.geometry.routes[id_], self._colour(link), width, two_headed, dashed
         )
-
-    def _variable(self, variable: Variable) -> Iterator[Mark]:
-        id_, look, style = variable.id, variable.look, self.style
-        shape, colour = self.geometry.shapes[id_], self._colour(variable)
-        small = Font(self.view.font_size * SMALL)
-        faint = self._number_colour(variable, style.faint)
-        if circle := self.geometry.errors.get(id_):
-            yield ArrowMark(id_, "error", self.geometry.error_routes[id_], colour, style.line)
-            yield ShapeMark(id_, "error", circle, colour, style.paper, style.line)
-            text = self.overlay.labels.get((id_, "variance"))
-            if text and (id_, "variance") not in self.placements:
-                room = circle._replace(width=circle.width - 5)
-                yield TextMark(id_, "error", room, text, small, faint)
-
-        fill = look.fill or (style.oval if variable.latent else style.box)
-        yield ShapeMark(
-            id_, "body", shape, colour, fill, self._width(variable, 1.1), id_ in self.dashed
-        )
-        bold = variable.latent if look.bold is None else look.bold
-        font = Font(look.font_size or self.view.font_size, bold, look.font_family)
-        room = shape._replace(width=shape.width - 6)
-        if note := self.overlay.notes.get(id_):
-            gap = 4 if variable.latent else 1
-            below = text_size(variable.text, font.size)[1] / 2 + gap
-            yield TextMark(id_, "body", room._replace(y=shape.y + below), note, small, faint)
-            room = room._replace(y=shape.y - 0.55 * small.size - gap / 2)
-        yield TextMark(id_, "body", room, variable.text, font, look.colour or style.ink)
 
     def _label(self, key: LabelKey) -> TextMark:
-        item, text = self.diagram.items[key[0]], self.overlay.labels[key]
-        box = label_box(
-            self.geometry, key, self.placements[key], _label_size(item, text, self.view)
+        item, style = self.diagram.items[key[0]], self.style
+        colour = self._colour(item) if key[1] == "link" else self.tints.get(item.id, style.faint)
+        font, text = _label_font(item, self.view, style), self.overlay.labels[key]
+        colour = style.stale if self.overlay.stale else colour
+        return TextMark(item.id, "label", self.boxes[key], text, font, colour, style.paper)
+
+    def _caption(self, caption: Caption) -> TextMark:
+        look, text = caption.look, self.overlay.captions.get(caption.id, caption.text)
+        font = Font(
+            look.font_size or NAME_SIZE, bool(look.bold), look.font_family or self.view.font_family
         )
-        usual = self.style.faint if isinstance(item, Variable) else self._colour(item)
-        font, colour = _label_font(item, self.view), self._number_colour(item, usual)
-        return TextMark(item.id, "label", box, text, font, colour, self.style.paper)
+        box = Shape(caption.x, caption.y, *_label_size(text, font))
+        stale = self.overlay.stale and text != caption.text
+        colour = self.style.stale if stale else self._colour(caption)
+        return TextMark(caption.id, "label", box, text, font, colour, look.fill)
+
+
+# A drag changes few variables, so the marks of the others are remembered.
+@lru_cache(maxsize=4096)
+def _error_term(
+    variable: Variable,
+    circle: Shape,
+    route: Route,
+    text: str,
+    style: Style,
+    family: str,
+    tint: str,
+    number_tint: str,
+) -> tuple[Mark, ...]:
+    id_, colour = variable.id, tint or variable.look.colour or style.ink
+    room, font = circle._replace(width=circle.width - 5), Font(SMALL_SIZE, False, family)
+    return (
+        ArrowMark(id_, "error", route, colour, style.line),
+        ShapeMark(id_, "error", circle, colour, style.paper, style.line),
+        TextMark(id_, "error", room, text, font, number_tint or style.faint),
+    )[: 1 + bool(circle.width) + bool(text)]
+
+
+@lru_cache(maxsize=4096)
+def _body(
+    variable: Variable,
+    shape: Shape,
+    note: str,
+    dashed: bool,
+    style: Style,
+    family: str,
+    tint: str,
+    number_tint: str,
+) -> tuple[Mark, ...]:
+    id_, look = variable.id, variable.look
+    fill = look.fill or (style.oval if variable.latent else style.box)
+    width = 1.1 * style.line + 0.7 * bool(tint)
+    marks: list[Mark] = [
+        ShapeMark(id_, "body", shape, tint or look.colour or style.ink, fill, width, dashed)
+    ]
+    bold = variable.latent if look.bold is None else look.bold
+    font = Font(look.font_size or NAME_SIZE, bold, look.font_family or family)
+    room = shape._replace(width=shape.width - 6)
+    if note:
+        gap = 4 if variable.latent else 1
+        below = room._replace(y=shape.y + text_size(variable.text, font.size)[1] / 2 + gap)
+        colour = style.stale if number_tint == style.stale else legible(style.faint, fill)
+        marks.append(TextMark(id_, "body", below, note, Font(SMALL_SIZE, False, family), colour))
+        room = room._replace(y=shape.y - 0.55 * SMALL_SIZE - gap / 2)
+    colour = look.colour or legible(style.ink, fill)
+    return *marks, TextMark(id_, "body", room, variable.text, font, colour)
 
 
 def _is_structural(item: Item) -> bool:
     return isinstance(item, Path) and item.kind == "regression"
 
 
-def _label_font(item: Item, view: View) -> Font:
+def _label_font(item: Item, view: View, style: Style) -> Font:
     if isinstance(item, Variable):
-        return Font(view.font_size * SMALL)
+        return Font(SMALL_SIZE, False, view.font_family)
     look = item.look
     bold = _is_structural(item) if look.bold is None else look.bold
-    return Font(look.font_size or view.font_size * NUMBER, bold, look.font_family)
+    size = look.font_size or round(NAME_SIZE * style.numbers)
+    return Font(size, bold, look.font_family or view.font_family)
 
 
-def _label_size(item: Item, text: str, view: View) -> tuple[float, float]:
-    font = _label_font(item, view)
+def _label_size(text: str, font: Font) -> tuple[float, float]:
     width, height = text_size(text, round(font.size), font.bold)
     return width + 4, height - 1
 
 
-def _fits_error(geometry: Geometry, key: LabelKey, text: str, view: View) -> bool:
+def _fits_error(geometry: Geometry, key: LabelKey, text: str) -> bool:
     """Whether a variance can stand inside its error term's circle, in slightly smaller type."""
     circle = geometry.errors.get(key[0]) if key[1] == "variance" else None
-    return circle is not None and text_size(text, view.font_size * 0.64)[0] <= circle.width - 5
+    return circle is not None and text_size(text, 9)[0] <= circle.width - 5

@@ -6,14 +6,15 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 from semstudio.diagram.drawing import Diagram, Id, Parameter, Path
 from semstudio.diagram.geometry.labels import LabelKey
 from semstudio.diagram.view import View
 from semstudio.errors.language import tr
-from semstudio.model.table import MEAN
-from semstudio.report import numbers
+from semstudio.model.table import MEAN, Row
+from semstudio.report import captions, numbers
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
@@ -26,12 +27,17 @@ class Overlay:
     Attributes:
         labels: the text on each arrow, and each variable's variance and mean.
         notes: a second line inside a variable, for its R².
+        captions: each caption with its values filled in.
+        strengths, insignificant: the arrows to draw by their standardized size, and dashed.
         stale: the numbers belong to an older model, and are greyed.
         footnote: a line under the figure, which names the group and any inadmissible estimate.
     """
 
     labels: Mapping[LabelKey, str] = field(default_factory=dict)
     notes: Mapping[Id, str] = field(default_factory=dict)
+    captions: Mapping[Id, str] = field(default_factory=dict)
+    strengths: Mapping[Id, float] = field(default_factory=dict)
+    insignificant: frozenset[Id] = frozenset()
     stale: bool = False
     footnote: str = ""
 
@@ -50,41 +56,80 @@ def _as_drawn(parameter: Parameter) -> str:
     return " = ".join(filter(None, (parameter.label, value)))
 
 
-def _named(key: LabelKey, text: str) -> str:
-    return tr("M {value}").format(value=text) if key[1] == "mean" else text
+def _named(diagram: Diagram, key: LabelKey, text: str) -> str:
+    if key[1] != "mean":
+        return text
+    return (tr("Int {value}") if key[0] in diagram.endogenous else tr("M {value}")).format(
+        value=text
+    )
 
 
 def overlay(diagram: Diagram, view: View, result: Result | None, stale: bool = False) -> Overlay:
     """Return the first group's estimates, or what is drawn where there are none to show."""
-    parameters = dict(_parameters(diagram))
-    if result is None or not result.converged or view.numbers == "labels":
+    parameters = {k: p for k, p in _parameters(diagram) if view.variances or k[1] != "variance"}
+    result = result if result and result.converged else None
+    texts = {caption.id: captions.fill(caption.text, result) for caption in diagram.captions}
+    if result is None or view.numbers == "labels":
         drawn = {key: _as_drawn(parameter) for key, parameter in parameters.items()}
-        return Overlay({key: _named(key, text) for key, text in drawn.items() if text})
+        labels = {key: _named(diagram, key, text) for key, text in drawn.items() if text}
+        return Overlay(labels, captions=texts, stale=stale and bool(result and texts))
 
-    standardized = view.numbers == "standardized"
-    found = result.estimates
-    values, p_values = (
-        (found.std_all if standardized else found.est).tolist(),
-        found.pvalue.tolist(),
-    )
-    uses = Counter(parameter.label for parameter in parameters.values() if parameter.label)
-    labels = {}
+    uses = Counter(parameter.label for _, parameter in _parameters(diagram) if parameter.label)
+    shown = _Shown(view, result)
+    labels, strengths, insignificant = {}, {}, set()
     for at, row in enumerate(result.table.pattern):
         key: LabelKey = (row.origin or 0, "link")
         if row.op == MEAN or row.is_variance:
             key = (key[0], "mean" if row.op == MEAN else "variance")
-        if key not in parameters or (standardized and _says_nothing(diagram, key)):
+        if key not in parameters or (shown.standardized and _says_nothing(diagram, key)):
             continue
-        if standardized:
-            text = numbers.bounded(values[at], view.decimals) or "?"
-        elif row.value is not None:
-            text = numbers.exact(row.value)
-        else:
-            text = numbers.estimate(values[at], view.decimals)
+        text, p = shown.value(at, row), shown.p_values[at]
+        if key[1] == "link" and view.stars:
+            text += _significance(diagram, key[0], p)
+        if uses[row.label] > 1:
+            text += f" ({row.label})"
         if key[1] == "link":
-            text += _significance(diagram, key[0], p_values[at])
-        labels[key] = _named(key, f"{text} ({row.label})" if uses[row.label] > 1 else text)
-    return Overlay(labels, _explained(diagram, view, result), stale, _footnote(result))
+            text += shown.detail(at)
+            if view.width_by_strength and not math.isnan(shown.strengths[at]):
+                strengths[key[0]] = abs(shown.strengths[at])
+            if view.dash_insignificant and p >= 0.05:
+                insignificant.add(key[0])
+        labels[key] = _named(diagram, key, text)
+    notes = _explained(diagram, view, result) if view.r_squared else {}
+    return Overlay(
+        labels, notes, texts, strengths, frozenset(insignificant), stale, _footnote(result)
+    )
+
+
+class _Shown:
+    """The estimates and their errors, on the scale that the view asks for."""
+
+    def __init__(self, view: View, result: Result) -> None:
+        found, self._view = result.estimates, view
+        self.standardized = view.numbers == "standardized"
+        self.strengths, self.p_values = found.std_all.tolist(), found.pvalue.tolist()
+        self._values = self.strengths if self.standardized else found.est.tolist()
+        self._errors = (found.std_all_se if self.standardized else found.se).tolist()
+
+    def _number(self, value: float, at: int) -> str:
+        view = self._view
+        if self.standardized:
+            return numbers.bounded(value, view.decimals)
+        return numbers.estimate(value, view.decimals, self._errors[at], digits=1)
+
+    def value(self, at: int, row: Row) -> str:
+        if row.value is not None and not self.standardized:
+            return numbers.exact(row.value)
+        return self._number(self._values[at], at) or "?"
+
+    def detail(self, at: int) -> str:
+        value, error = self._values[at], self._errors[at]
+        if self._view.detail == "none" or math.isnan(error):
+            return ""
+        if self._view.detail == "se":
+            return f"\n({self._number(error, at)})"
+        reach = NormalDist().inv_cdf(0.975) * error
+        return f"\n[{self._number(value - reach, at)}, {self._number(value + reach, at)}]"
 
 
 def _says_nothing(diagram: Diagram, key: LabelKey) -> bool:

@@ -60,7 +60,7 @@ def estimates_sheet(result: Result) -> Sheet:
     columns = [
         (Column(tr("Parameter")), [parameter_name(row, table) for row in rows]),
         (Column(tr("Group")), [table.groups[row.group] for row in rows]),
-        (Column(tr("Estimate"), numbers.estimate), [est[at] for at in order]),
+        (Column(tr("Estimate"), numbers.with_error), [(est[at], se[at]) for at in order]),
         (Column(tr("SE"), numbers.estimate, tr("Standard error")), [se[at] for at in order]),
         (
             Column("z", lambda v: numbers.fixed(v, 2), tr("Estimate / SE, which Amos calls C.R.")),
@@ -79,6 +79,25 @@ def estimates_sheet(result: Result) -> Sheet:
     heads, values = zip(*columns, strict=True)
     origins = [frozenset(filter(None, [row.origin])) for row in rows]
     return Sheet(tr("Estimates"), heads, list(zip(*values, strict=True)), origins)
+
+
+def estimate_lines(result: Result, origin: int) -> list[str]:
+    """Return a line for each parameter of one item of the diagram."""
+    found, table, lines = result.estimates, result.table, []
+    for at, row in enumerate(table.pattern):
+        if row.origin == origin:
+            error, p = numbers.estimate(found.se[at]), numbers.p_value(found.pvalue[at])
+            test = (
+                f"SE {error}, p {p if p.startswith('<') else f'= {p}'}"
+                if error
+                else "–"
+                if found.free[at]
+                else tr("fixed")
+            )
+            lines.append(
+                f"{parameter_name(row, table)}: {numbers.estimate(found.est[at], error=found.se[at])} ({test})"
+            )
+    return lines
 
 
 def explained_sheet(result: Result) -> Sheet:
@@ -110,6 +129,16 @@ def headline(result: Result) -> list[tuple[str, str]]:
         ("RMSEA", f"{rmsea} [{lower}, {upper}]"),
         ("SRMR", numbers.bounded(m["srmr"])),
     ]
+
+
+def short_fit(result: Result) -> str:
+    m = result.fit_measures
+    if not result.converged:
+        return tr("No convergence")
+    chisq = f"χ²({m['df']}) = {numbers.fixed(m['chisq'], 1)}"
+    if result.inadmissible:
+        return chisq + "   " + tr("Inadmissible")
+    return f"{chisq}   CFI {numbers.bounded(m['cfi'])}" if m["df"] else chisq
 
 
 def method_line(result: Result) -> str:

@@ -10,14 +10,19 @@ def fixed(value: float, decimals: int = 3) -> str:
     return "" if math.isnan(value) else f"{value:z.{decimals}f}".replace("-", MINUS)
 
 
-def estimate(value: float, decimals: int = 3) -> str:
-    """For values in the data's units, which may be far too small or large for fixed decimals."""
-    size = abs(value)
-    if size >= 1e7 or 1e-13 < size < 5e-5:
-        return f"{value:.2e}".replace("-", MINUS)
-    if 1e-13 < size < 10.0**-decimals:
-        return fixed(value, 1 - math.floor(math.log10(size)))
-    return fixed(value, decimals if size < 1e4 else 0)
+def estimate(value: float, decimals: int = 3, error: float = math.nan, digits: int = 2) -> str:
+    """For values in the data's units, which may be far too small or large for fixed decimals.
+
+    Values given the same standard `error` get the same notation, which shows `digits` of it.
+    """
+    size = error if error > 0 else abs(value)
+    if math.isnan(value) or not size > 1e-13 * (not error > 0):
+        return fixed(value, decimals)
+    if size >= 1e7 or size < 5e-6:
+        leading = math.floor(math.log10(max(abs(value), size) / size))
+        return f"{value:.{min(leading + 2, 8)}e}".replace("-", MINUS)
+    needed = digits - 1 - math.floor(math.log10(size))
+    return fixed(value, max(decimals, needed) if size < 1e4 else 0)
 
 
 def exact(value: float) -> str:
@@ -38,10 +43,14 @@ def stars(p: float) -> str:
     return "*" * sum(p < level for level in (0.05, 0.01, 0.001))
 
 
-def interval(lower: float, upper: float, decimals: int = 2) -> str:
-    return (
-        "" if math.isnan(lower) else f"[{estimate(lower, decimals)}, {estimate(upper, decimals)}]"
-    )
+def interval(lower: float, upper: float) -> str:
+    error = (upper - lower) / 3.92
+    limits = estimate(lower, error=error), estimate(upper, error=error)
+    return "" if math.isnan(lower) else f"[{limits[0]}, {limits[1]}]"
+
+
+def with_error(pair: tuple[float, float]) -> str:
+    return estimate(pair[0], error=pair[1])
 
 
 def count(value: float) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -31,17 +32,22 @@ class Sheet:
 
     def tab_separated(self, rows: Iterable[int]) -> str:
         """Return these rows under their titles, for pasting into a spreadsheet."""
-        text = io.StringIO()
-        writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
-        writer.writerow(column.title for column in self.columns)
-        for row in rows:
-            writer.writerow(
-                column.show(value).replace("−", "-") if column.show else _inert(value)
-                for column, value in zip(self.columns, self.rows[row], strict=True)
-            )
-        return text.getvalue()
+        cells = (zip(self.columns, self.rows[row], strict=True) for row in rows)
+        lines = ([c.show(value) if c.show else inert(value) for c, value in line] for line in cells)
+        return tab_separated([[inert(column.title) for column in self.columns], *lines])
 
 
-def _inert(text: str) -> str:
+def tab_separated(lines: Iterable[Iterable[str]]) -> str:
+    """Spreadsheets read only the plain minus as part of a number."""
+    text = io.StringIO()
+    writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
+    writer.writerows(
+        [cell.replace("−", "-") if re.fullmatch(r"[−\d.e+]+", cell) else cell for cell in line]
+        for line in lines
+    )
+    return text.getvalue()
+
+
+def inert(text: str) -> str:
     """Keep a spreadsheet from taking a user's name for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -22,6 +22,7 @@ def run(file: Path | None) -> int:
     application.setApplicationName("SEM Studio")
     application.setApplicationVersion(__version__)
     theme.apply()
+    application.styleHints().colorSchemeChanged.connect(lambda: Window.apply_theme())
     sys.excepthook = report_fault
     window = Window()
     window.show()

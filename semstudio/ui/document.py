@@ -1,6 +1,7 @@
 """The open project, with its selection and its history."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ class Step(NamedTuple):
 class Document(QObject):
     changed = Signal()
     replaced = Signal()
+    """Another project or another model is on the canvas. It follows `changed`."""
+    grown = Signal()
+    """Something was added that may lie out of view."""
     selection_changed = Signal()
     said = Signal(str, bool)
     """A message for the user, and whether it tells of an edit that can be undone."""
@@ -37,6 +41,7 @@ class Document(QObject):
         self.past: list[Step] = []
         self.future: list[Step] = []
         self._saved: Project | None = self.project
+        self._run: object = None
 
     @property
     def diagram(self) -> Diagram:
@@ -48,19 +53,23 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return self._saved is None or self._as_shown(self._saved) != self.project
+        return (
+            self._saved is None
+            or replace(self._as_shown(self._saved), active=self.project.active) != self.project
+        )
 
-    def load(self, project: Project, path: Path | None = None, title: str = "") -> None:
+    def load(
+        self, project: Project, path: Path | None = None, title: str = "", saved: bool = True
+    ) -> None:
         self.past, self.future, self.path = [], [], path
-        self.title, self._saved = path.stem if path else title, project
-        self._show(project, frozenset())
-        self.replaced.emit()
+        self.title, self._saved = path.stem if path else title, project if saved else None
+        self._show(project, frozenset(), other=True)
 
     def mark_saved(self, path: Path) -> None:
         self.path, self.title, self._saved = path, path.stem, self.project
         self.changed.emit()
 
-    def edit(self, text: str, edit: Edit) -> bool:
+    def edit(self, text: str, edit: Edit, run: object = None) -> bool:
         """Make an edit one undo step. One that is refused says why, and returns False."""
         try:
             diagram, note, selected = edit(self.diagram)
@@ -68,19 +77,23 @@ class Document(QObject):
             self.say(error.message)
             return False
         differs = diagram != self.diagram
-        self.commit(text, self.project.with_model(diagram=diagram), selected)
+        self.commit(text, self.project.with_model(diagram=diagram), selected, run)
         if note:
             self.said.emit(note, differs)
         return True
 
-    def commit(self, text: str, project: Project, selected: Iterable[Id] | None = None) -> None:
+    def commit(
+        self, text: str, project: Project, selected: Iterable[Id] | None = None, run: object = None
+    ) -> None:
+        """Commits in a row that give the same `run`, as nudges do, are undone together."""
         selection = self.selection if selected is None else frozenset(selected)
         if project == self.project:
             self.select(selection)
             return
-        self.past.append(Step(text, self.project, self.selection))
+        if run is None or run != self._run:
+            self.past.append(Step(text, self.project, self.selection))
         self.future.clear()
-        self._show(project, selection)
+        self._show(project, selection, run=run)
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
@@ -98,6 +111,10 @@ class Document(QObject):
         """A way of looking, like the zoom. It is saved with the project, but it is no edit."""
         self._show(self.project.with_view(numbers=numbers), self.selection)
 
+    def show_model(self, position: int) -> None:
+        if position != self.project.active:
+            self._show(replace(self.project, active=position), frozenset())
+
     def _as_shown(self, project: Project) -> Project:
         return project.with_view(numbers=self.project.view.numbers)
 
@@ -110,8 +127,12 @@ class Document(QObject):
     def say(self, message: str) -> None:
         self.said.emit(message, False)
 
-    def _show(self, project: Project, selection: frozenset[Id]) -> None:
+    def _show(
+        self, project: Project, selection: frozenset[Id], run: object = None, other: bool = False
+    ) -> None:
         """`changed` stands for a change of selection too, so that panels refresh only once."""
-        self.project = project
+        old, self.project, self._run = self.project, project, run
         self.selection = selection.intersection(project.diagram.items)
         self.changed.emit()
+        if other or (old.active, len(old.models)) != (project.active, len(project.models)):
+            self.replaced.emit()

@@ -19,17 +19,21 @@ from semstudio.errors.cancel import Cancelled
 from semstudio.errors.language import tr
 from semstudio.project.file import SUFFIX, open_project, save_project
 from semstudio.project.project import Project
+from semstudio.project.recovery import STATE, read_state, recover
 from semstudio.project.samples import open_sample
 from semstudio.render.export import FORMATS, save_figure
 from semstudio.render.figure import Figure
 from semstudio.render.overlay import overlay
 from semstudio.ui import settings
+from semstudio.ui.autosave import abandoned, discard
+from semstudio.ui.commands.clipboard import draw_script
 from semstudio.ui.jobs import wait_for
 from semstudio.ui.panels.start import samples
 
 if TYPE_CHECKING:
     from semstudio.ui.window import Window
 
+SCRIPTS = (".lav", ".r")
 T = TypeVar("T")
 Button = QMessageBox.StandardButton
 
@@ -45,9 +49,26 @@ class Files:
         self._window, self._document = window, window.document
 
     def start(self, path: Path | None) -> None:
-        self._window.live.warm_up()
+        self._window.live.update()  # loads the numerical libraries while the user looks around
         if path:
             self.open(path)
+        self._offer_recovery()
+
+    def _offer_recovery(self) -> None:
+        for folder, lock in abandoned():
+            with self._explained():
+                question = tr("SEM Studio ended with unsaved work in “{name}”. Recover it?")
+                box = self._message(question.format(name=read_state(folder).title), Button.Discard)
+                wanted = box.addButton(tr("Recover"), QMessageBox.ButtonRole.AcceptRole)
+                box.setEscapeButton(box.addButton(tr("Later"), QMessageBox.ButtonRole.RejectRole))
+                box.setDefaultButton(wanted)
+                if box.exec() == Button.Discard:
+                    discard(folder, lock)
+                elif box.clickedButton() is wanted:
+                    project, title, path = self._wait(folder / STATE, partial(recover, folder))
+                    window = self._window if self._window.at_start else self._window.another()
+                    window.autosave.adopt(folder, lock)
+                    window.document.load(project, path, title, saved=False)
 
     def new(self) -> None:
         if self.may_discard():
@@ -55,6 +76,9 @@ class Files:
 
     def choose_project(self) -> None:
         self._choose(tr("Open project"), tr("SEM Studio projects") + f" (*{SUFFIX})")
+
+    def choose_script(self) -> None:
+        self._choose(tr("Open lavaan syntax"), tr("Syntax and R scripts") + " (*.lav *.R *.r)")
 
     def choose_data(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
@@ -69,9 +93,13 @@ class Files:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
-        """Open a project, or put a data file under the present models."""
+        """Open a project, draw a script's model, or put a data file under the present models."""
         with self._explained():
-            if path.suffix.lower() != SUFFIX:
+            if path.suffix.lower() in SCRIPTS:
+                from semstudio.project.scripts import open_script
+
+                draw_script(self._window, open_script(path), path.stem)
+            elif path.suffix.lower() != SUFFIX:
                 self._open_data(path)
             elif self.may_discard():
                 self._document.load(self._wait(path, partial(open_project, path)), path)
@@ -96,7 +124,7 @@ class Files:
             except DataError as error:
                 options = self._answer(error, options)
         project = replace(document.project, data=data, credit="")
-        if document.path or document.modified or document.diagram.variables:
+        if document.path or document.modified or any(m.diagram.items for m in project.models):
             document.commit(tr("Open data"), project)
         else:
             document.load(project, title=path.stem)
@@ -218,9 +246,12 @@ class Files:
         except SemError as error:
             self._box(error.message, Button.Ok)
 
-    def _box(self, text: str, buttons: Button) -> int:
+    def _message(self, text: str, buttons: Button) -> QMessageBox:
         box = QMessageBox(QMessageBox.Icon.NoIcon, "SEM Studio", text, buttons, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        answer = box.exec()
-        box.deleteLater()
-        return answer
+        if buttons & Button.No:
+            box.setDefaultButton(Button.No)
+        return box
+
+    def _box(self, text: str, buttons: Button) -> int:
+        return self._message(text, buttons).exec()

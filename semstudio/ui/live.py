@@ -1,4 +1,4 @@
-"""Keeps the model fitted: every edit that changes what it says is assessed in the background."""
+"""Keeps the models fitted: every edit that changes what one says is assessed in the background."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from semstudio.analysis.checks.finding import Finding
+from semstudio.data.dataset import Dataset
 from semstudio.errors.language import tr
-from semstudio.project.project import Project
+from semstudio.project.project import Model
 from semstudio.ui.document import Document
 from semstudio.ui.jobs import Latest, wait_for
 
@@ -19,27 +20,33 @@ if TYPE_CHECKING:
     from semstudio.analysis.result import Result
 
 
-def _assess(project: Project) -> Assessment:
+def _assess(model: Model, data: Dataset | None) -> Assessment:
     from semstudio.analysis.assessment import assess  # NumPy loads here, off the window's thread
 
-    return assess(project.diagram, project.data, project.model.options)
+    return assess(model.diagram, data, model.options)
 
 
 class LiveFit(QObject):
-    """`stale` is true from an edit until its assessment arrives."""
+    """Assesses the active model first, and then the project's others.
+
+    Attributes:
+        assessment: the active model's. While `stale`, it is that of the model before the edit.
+    """
 
     changed = Signal()
+    others_changed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._question: object = None
+        self._answers: dict[object, Assessment | None] = {}
+        self._asked: object = None
         self.assessment: Assessment | None = None
         self.stale = False
         self._worker = Latest(self)
         self._worker.answered.connect(self._answered)
         self._worker.failed.connect(lambda: self._answered(None))
-        document.changed.connect(self._ask)
+        document.changed.connect(self.update)
         document.replaced.connect(self._forget)
 
     @property
@@ -50,30 +57,50 @@ class LiveFit(QObject):
     def findings(self) -> tuple[Finding, ...]:
         return self.assessment.findings if self.assessment else ()
 
-    def warm_up(self) -> None:
-        """Load the numerical libraries while the user looks at the start page."""
-        self._ask()
+    @property
+    def busy(self) -> bool:
+        return self._asked is not None
+
+    def result_of(self, model: Model) -> Result | None:
+        """Return a model's result as it is now, or None while there is none."""
+        assessment = self._answers.get(self._question(model))
+        return assessment.result if assessment else None
 
     def current(self, parent: QWidget) -> Result | None:
-        """Return the result of the model as it is now, waiting for it if need be."""
+        """Return the active model's result as it is now, waiting for it if need be."""
+        project = self._document.project
         if not self.stale:
             return self.result
-        return wait_for(parent, tr("Fitting…"), partial(_assess, self._document.project)).result
+        return wait_for(
+            parent, tr("Fitting…"), partial(_assess, project.model, project.data)
+        ).result
 
-    def _ask(self) -> None:
+    def _question(self, model: Model) -> object:
+        return model.diagram.statement, self._document.project.data, model.options
+
+    def update(self) -> None:
         project = self._document.project
-        question = project.diagram.statement, project.data, project.model.options
-        if question != self._question:
-            self._question, self.stale = question, True
-            self._worker.ask(partial(_assess, project))
+        wanted = {self._question(model): model for model in (project.model, *project.models)}
+        self._answers = {q: self._answers[q] for q in wanted if q in self._answers}
+        unanswered = next((question for question in wanted if question not in self._answers), None)
+        if unanswered != self._asked:
+            self._asked = unanswered
+            self._worker.cancel()
+            if unanswered is not None:
+                self._worker.ask(partial(_assess, wanted[unanswered], project.data))
+        active = next(iter(wanted))
+        assessment, stale = self._answers.get(active, self.assessment), active not in self._answers
+        if assessment is not self.assessment or stale != self.stale:
+            self.assessment, self.stale = assessment, stale
             self.changed.emit()
 
     def _forget(self) -> None:
-        """Another project's numbers do not belong on this one, not even greyed."""
+        """Another model's numbers do not belong on this one, not even greyed."""
         if self.stale:
             self.assessment = None
             self.changed.emit()
 
     def _answered(self, assessment: Assessment | None) -> None:
-        self.assessment, self.stale = assessment, False
-        self.changed.emit()
+        self._answers[self._asked] = assessment
+        self.update()
+        self.others_changed.emit()

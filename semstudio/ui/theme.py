@@ -7,10 +7,13 @@ from string import Template
 from typing import NamedTuple, cast
 
 import qtawesome
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from semstudio.render.painter import FAMILIES
+from semstudio.render.styles import Style
+from semstudio.ui import settings
 
 
 class Colours(NamedTuple):
@@ -32,11 +35,39 @@ class Colours(NamedTuple):
     trouble_line: str = "#f1bdb8"
 
 
-colours = Colours()
+LIGHT = Colours()
+DARK = Colours(
+    window="#232832",
+    paper="#1b1f27",
+    strip="#20252e",
+    line="#363d4a",
+    hover="#2e3541",
+    text="#dfe4ec",
+    muted="#9aa5b8",
+    disabled="#5b6575",
+    accent="#79a9f7",
+    on_accent="#10203a",
+    tint="#2a3b59",
+    ok="#63c78f",
+    caution="#e5ac55",
+    caution_line="#6b5531",
+    trouble="#f2877d",
+    trouble_line="#74403c",
+)
+colours = LIGHT
+
+
+def choice() -> str:
+    """Return "system", "light" or "dark"."""
+    return str(settings.store().value("theme", "system"))
 
 
 def apply() -> None:
+    global colours
     application = cast(QApplication, QApplication.instance())
+    system = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    colours = DARK if choice() == "dark" or (choice() == "system" and system) else LIGHT
+    icon.cache_clear()
     application.setStyle("Fusion")
     font = QFont(application.font())
     native = [] if sys.platform.startswith("linux") else [font.family()]
@@ -76,3 +107,7 @@ def icon(name: str, colour: str = "") -> QIcon:
         color_disabled=colours.disabled,
     )
     return cast(QIcon, made)
+
+
+def on_screen(style: Style) -> Style:
+    return style.in_the_dark() if colours is DARK else style

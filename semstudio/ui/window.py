@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QStackedWidget, QWidget
 
 from semstudio.errors.language import tr
-from semstudio.ui import settings
+from semstudio.ui import settings, theme
+from semstudio.ui.autosave import Autosave
 from semstudio.ui.canvas.canvas import Canvas
 from semstudio.ui.commands.bars import Bars
 from semstudio.ui.document import Document
@@ -17,6 +18,7 @@ from semstudio.ui.jobs import Latest
 from semstudio.ui.live import LiveFit
 from semstudio.ui.panels.checks import ChecksPanel
 from semstudio.ui.panels.inspector import Inspector
+from semstudio.ui.panels.models import ModelsPanel
 from semstudio.ui.panels.results import ResultsPanel
 from semstudio.ui.panels.start import StartPage
 from semstudio.ui.panels.variables import VariablesPanel
@@ -33,16 +35,18 @@ class Window(QMainWindow):
         self.live, self.files = LiveFit(document), Files(self)
         self.canvas = Canvas(document, self.live)
         self.variables = VariablesPanel(self.canvas, self.files.choose_data)
+        self.models = ModelsPanel(document, self.live, self.run)
         self.results = ResultsPanel(document, self.live)
         self.inspector, self.checks = (
             Inspector(document, self.live),
-            ChecksPanel(document, self.live),
+            ChecksPanel(document, self.live, self.run),
         )
         self.start_page, self._pages = StartPage(self.files), QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self._workspace())
         self.setCentralWidget(self._pages)
-        self.bars = Bars(self)
+        self.bars, self.autosave = Bars(self), Autosave(document)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAcceptDrops(True)
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
         if isinstance(geometry := settings.store().value("geometry"), QByteArray):
@@ -52,6 +56,7 @@ class Window(QMainWindow):
         document.replaced.connect(self.canvas.setFocus)
         document.selection_changed.connect(self.bars.refresh)
         self.canvas.tool_changed.connect(self.bars.refresh)
+        self.canvas.caption_opened.connect(self.inspector.edit_caption)
         self.show_start(True)
         Window.open_windows.append(self)
 
@@ -63,9 +68,10 @@ class Window(QMainWindow):
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setMinimumWidth(260)
         middle = _splitter(Qt.Orientation.Vertical, (self.canvas, 560, 7), (self.results, 260, 3))
+        left = _splitter(Qt.Orientation.Vertical, (self.variables, 560, 1), (self.models, 200, 0))
         middle.setProperty("role", "quiet")
         return _splitter(
-            Qt.Orientation.Horizontal, (self.variables, 232, 0), (middle, 600, 1), (side, 290, 0)
+            Qt.Orientation.Horizontal, (left, 232, 0), (middle, 600, 1), (side, 290, 0)
         )
 
     @property
@@ -84,6 +90,23 @@ class Window(QMainWindow):
         self.setWindowTitle("[*]SEM Studio" if unused else f"{self.project_name}[*] – SEM Studio")
         self.setWindowModified(self.document.modified)
 
+    def run(self, action: str) -> None:
+        self.bars.actions[action].trigger()
+
+    def another(self) -> "Window":
+        window = Window()
+        window.move(self.pos() + QPoint(32, 32))
+        window.show()
+        return window
+
+    @classmethod
+    def apply_theme(cls) -> None:
+        theme.apply()
+        for window in cls.open_windows:
+            window.bars.paint_icons()
+            window.checks.refresh()
+            window.results.syntax.editor.highlighter.rehighlight()
+
     def use_tool(self, name: str) -> None:
         self.show_start(False)
         self.canvas.use(name)
@@ -91,6 +114,7 @@ class Window(QMainWindow):
     def finish_typing(self) -> None:
         """Take in what is being typed, so that Save and the like act on all that is shown."""
         self.canvas.editor.end(keep=True)
+        self.results.syntax.finish()
         if isinstance(field := self.focusWidget(), Field):
             field.hand_over()
 
@@ -112,6 +136,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         settings.store().setValue("geometry", self.saveGeometry())
+        self.autosave.close()
         for worker in self.findChildren(Latest):
             worker.close()
         Window.open_windows.remove(self)

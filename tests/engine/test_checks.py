@@ -24,6 +24,7 @@ def found(diagram, data=None):
         ("x2 + x3 ~ x1\nx4 ~ x2 + x3", "uncorrelated_disturbances", {"x2", "x3"}),
         ("x3 + x4 ~ x1 + x2\nx5 + x6 ~ x3 + x4", "uncorrelated_disturbances", {"x3", "x4"}),
         ("x4 ~ x5 + x1\nx5 ~ x4 + x1", "loop_without_instruments", {"x4", "x5"}),
+        ("f =~ x1 + x2 + x3\nf ~~ 1*f", "scaled_twice", {"f"}),
         ("f =~ x1 + x2 + x3\ng =~ 0", "no_indicators", {"g"}),
         ("f =~ x1 + x2 + x3\nx9 ~~ x9", "unconnected", {"x9"}),
     ],
@@ -33,7 +34,7 @@ def test_a_classic_mistake_is_marked_without_data_and_repaired(syntax, code, mar
     finding = found(diagram)[code]
     assert {v.name for v in diagram.variables if v.id in finding.ids} == marked
     assert finding.repairs
-    for repair in finding.repairs:
+    for repair in (repair for repair in finding.repairs if callable(repair.edit)):
         after = found(repair.edit(diagram).diagram)
         assert code not in after
         assert "identified" in after

@@ -45,6 +45,7 @@ def test_diagram_to_table_to_syntax_to_table_is_the_identity(diagram, groups, st
     table = to_table(diagram, groups)
     again = table_of(write_syntax(table), groups, std_lv=std_lv)
     assert again.canonical() == table.canonical()
+    assert table_of(write_syntax(table, concise=True), groups).canonical() == table.canonical()
     assert to_table(from_table(again), groups).canonical() == table.canonical()
 
 

@@ -22,7 +22,6 @@ def launch(qtbot):
     for window in list(Window.open_windows):
         window.document.load(window.document.project)  # so that closing asks nothing
         window.close()
-        window.deleteLater()
 
 
 @pytest.fixture

@@ -98,7 +98,7 @@ def test_a_repair_is_one_click(user):
 
 
 def test_the_table_and_the_selection_follow_each_other(user):
-    table = user.window.results.estimates
+    table = user.window.results.estimates.table
     user.click(("speed", "x8"))
     assert [table.rows.sheet.text(row, 0) for row in table.selected_rows()] == ["speed → x8"]
     user.key("2")

@@ -89,7 +89,7 @@ def test_a_bad_file_is_explained_and_nothing_is_lost(user, tmp_path):
     user.answer(
         user.typing(tmp_path / "cut.sav"), lambda box: (said.append(box.text()), box.accept())
     )
-    user.key("Ctrl+D")
+    user.key("Ctrl+Shift+O")
     assert "cut.sav" in said[0]
     assert user.document.project == before
 

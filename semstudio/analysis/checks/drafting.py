@@ -8,6 +8,7 @@ from semstudio.analysis.checks.finding import Finding, Repair, caution, trouble
 from semstudio.analysis.options import nearest
 from semstudio.diagram.drawing import Diagram, Id
 from semstudio.diagram.edits.arrows import covary, leave_uncorrelated
+from semstudio.diagram.edits.parameters import Place, fix
 from semstudio.diagram.edits.removal import remove
 from semstudio.diagram.edits.variables import bind
 from semstudio.errors import listing
@@ -46,10 +47,32 @@ def unbound_boxes(diagram: Diagram, columns: Collection[str]) -> Iterator[Findin
     yield trouble("unknown_variable", title, detail, ids, *repairs)
 
 
+def double_scales(diagram: Diagram) -> Iterator[Finding]:
+    for factor, loadings in diagram.loadings.items():
+        variable = diagram.variable[factor]
+        fixed = [path for path in loadings if path.parameter.value is not None]
+        if len(fixed) == 1 < len(loadings) and fixed[0].parameter.value and variable.variance.value:
+            yield caution(
+                "scaled_twice",
+                tr("{name} is scaled twice").format(name=variable.name),
+                tr(
+                    "A loading and the variance are both fixed. That restricts the model, and worsens its fit."
+                ),
+                [factor, fixed[0].id],
+                Repair(
+                    tr("Free the loading"), partial(fix, places=[Place(fixed[0].id)], value=None)
+                ),
+                Repair(
+                    tr("Free the variance"),
+                    partial(fix, places=[Place(factor, "variance")], value=None),
+                ),
+            )
+
+
 def forgotten_covariances(diagram: Diagram) -> Iterator[Finding]:
     linked = {id_ for link in diagram.links for id_ in link.ends}
     loose = [v.id for v in diagram.variables if not v.latent and v.id not in linked]
-    if loose and diagram.paths:
+    if loose and linked:
         yield caution(
             "unconnected",
             tr("No arrow touches {names}").format(names=names_of(diagram, loose)),

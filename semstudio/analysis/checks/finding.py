@@ -11,8 +11,10 @@ Level = Literal["ok", "hint", "caution", "trouble"]
 
 
 class Repair(NamedTuple):
+    """An edit, or the id of an action of the window, to run with the finding's items selected."""
+
     text: str
-    edit: Edit
+    edit: Edit | str
 
 
 class Finding(NamedTuple):

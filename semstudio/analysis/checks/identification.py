@@ -61,6 +61,7 @@ def _factor(diagram: Diagram, factor: Id, ids: set[Id]) -> Iterator[Finding]:
                 tr("Fix the error variance at 0"),
                 partial(fix, places=[Place(targets[0], "variance")], value=0.0),
             ),
+            Repair(tr("Fix it from a reliability…"), "reliability"),
         )
     elif len(targets) == 2 and ids.issuperset(targets) and _stands_alone(diagram, factor):
         peers = [f for f in diagram.loadings if f != factor and f not in diagram.endogenous]

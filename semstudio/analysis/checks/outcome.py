@@ -38,6 +38,8 @@ def _concerned(diagram: Diagram, table: Table, notice: Notice | SemError) -> fro
 def of_error(diagram: Diagram, table: Table, error: SemError) -> Finding:
     data = isinstance(error, DataError)
     title = tr("These data cannot be fitted") if data else tr("The model cannot be fitted")
+    if error.code == "name_clash":
+        title = tr("A name is used twice")
     return Finding(error.code, "trouble", title, error.message, _concerned(diagram, table, error))
 
 
@@ -51,6 +53,8 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
             better = next(r for r in result.table.pattern if r.key == notice.parameters[1])
             text = tr("Make {name} the marker").format(name=better.rhs)
             repairs.append(Repair(text, partial(make_marker, loading=better.origin or 0)))
+        elif notice.code == "undeclared_missing":
+            repairs.append(Repair(tr("Declare it missing"), "declare_missing"))
         elif notice.code == "cases_dropped":
             ids = frozenset()  # Most surveys have gaps in every item.
         found.append(Finding(notice.code, level, title, notice.message, ids, tuple(repairs)))

@@ -1,6 +1,7 @@
 """Drawing paths and covariances, with the conveniences that go with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from itertools import combinations
 from typing import Literal
 
 from msgspec.structs import replace
@@ -14,6 +15,8 @@ from semstudio.errors.language import tr
 from semstudio.model.table import describe
 
 Kind = Literal["loading", "regression"]
+MOST_STEERED = 12
+"""Bending a new arrow clear of shapes takes milliseconds, so more at once are left to Tidy."""
 
 
 def is_scaled(diagram: Diagram, factor: Id) -> bool:
@@ -93,10 +96,30 @@ def covary(diagram: Diagram, pairs: Iterable[tuple[Id, Id]]) -> Change:
             new.append(have[ends])
         wanted.append(have[ends].id)
     diagram = diagram.with_items(new)
-    if len(new) == 1:
-        diagram = steer(diagram, new[0].id)
+    for link in new if len(new) <= MOST_STEERED else ():
+        diagram = steer(diagram, link.id)
     note = tr("This covariance is already drawn.") if wanted and not new else ""
     return Change(diagram, note, frozenset(wanted))
+
+
+def covary_all(diagram: Diagram, ids: Set[Id]) -> Change:
+    """Draw a covariance between each two of these variables that no path joins."""
+    joined = {path.ends for path in diagram.paths}
+    pairs = combinations((v.id for v in diagram.variables if v.id in ids), 2)
+    return covary(diagram, (pair for pair in pairs if frozenset(pair) not in joined))
+
+
+def reverse(diagram: Diagram, id_: Id) -> Change:
+    """Turn a path round. It keeps its parameter and its course, unless it was a marker."""
+    path = diagram.items[id_]
+    if not isinstance(path, Path) or diagram.path_between(path.target, path.source):
+        raise ModelError(tr("The opposite path is already drawn."), "duplicate_path")
+    turned = Path(id_, path.target, path.source, look=path.look)
+    if path.kind == "regression":
+        turned = replace(turned, parameter=path.parameter, bend=path.bend and -path.bend)
+    cleared = _make_way(diagram.without([id_]), turned.source, turned.target)
+    after = cleared.diagram.with_items([turned])
+    return Change(after, cleared.note).then(lambda _: consequences(diagram, after))
 
 
 def leave_uncorrelated(diagram: Diagram, pairs: Iterable[tuple[Id, Id]]) -> Change:
@@ -108,3 +131,21 @@ def set_kind(diagram: Diagram, ids: Iterable[Id], kind: Kind) -> Change:
     chosen = set(ids)
     paths = (p for p in diagram.paths if p.id in chosen and diagram.variable[p.source].latent)
     return Change(diagram.with_items(replace(path, kind=kind) for path in paths))
+
+
+def consequences(before: Diagram, after: Diagram) -> Change:
+    """Keep factors scaled that lost their marker, and tell of covariances whose meaning changed."""
+    notes = []
+    for factor, loadings in after.loadings.items():
+        free = [path for path in loadings if path.parameter.value is None]
+        if free and is_scaled(before, factor) and not is_scaled(after, factor):
+            marker = replace(free[0], parameter=replace(free[0].parameter, value=1.0))
+            after = after.with_items([marker])
+            note = tr("{marker} now sets the scale of {factor}: its loading is fixed at 1.")
+            names = after.variable[marker.target].name, after.variable[factor].name
+            notes.append(note.format(marker=names[0], factor=names[1]))
+    orphans = before.endogenous - after.endogenous
+    if moved := [link for link in after.covariances if link.ends & orphans]:
+        note = tr("With no error term left, these covariances end on the variable itself: {names}.")
+        notes.append(note.format(names=named(after, moved)))
+    return Change(after, " ".join(notes))

@@ -1,16 +1,19 @@
 """Building factors from columns, and setting their scale."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from semstudio.diagram.drawing import FREE, ONE, Diagram, Id, Path, Point
 from semstudio.diagram.edits.arrows import connect, covary
 from semstudio.diagram.edits.change import Change
+from semstudio.diagram.edits.parameters import Place, fix
 from semstudio.diagram.edits.variables import add_variable, unused_name
 from semstudio.diagram.layout.indicators import Side, arrange_indicators, free_side, side_of
-from semstudio.errors import ModelError
+from semstudio.diagram.layout.room import make_room
+from semstudio.diagram.layout.tidy import tidy
+from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
 
 
@@ -20,10 +23,41 @@ def stem_of(column: str) -> str:
     return match[1] if match else ""
 
 
+def by_stem(columns: Iterable[str]) -> dict[str, list[str]]:
+    """Return the sets of two or more columns that share a stem, each in order of number."""
+    found: dict[str, list[str]] = {}
+    for name in columns:
+        found.setdefault(stem_of(name), []).append(name)
+    return {
+        stem: sorted(names, key=lambda name: int(re.findall(r"\d{1,9}", name)[-1]))
+        for stem, names in found.items()
+        if stem and len(names) > 1
+    }
+
+
+def add_factors_by_stem(
+    diagram: Diagram, chosen: Sequence[str], at: Point, columns: Collection[str] = ()
+) -> Change:
+    """Add a factor for each stem among the chosen columns, laid out round `at`."""
+    sets, before = by_stem(name for name in chosen if name not in diagram.named), diagram
+    if not sets:
+        message = tr("No two of these columns share a stem, as sat1 and sat2 do, and are unused.")
+        raise ModelError(message, "no_stems")
+    for indicators in sets.values():
+        diagram = add_factor(diagram, indicators, at, columns).diagram
+    new = diagram.variable.keys() - before.variable.keys()
+    rest = [name for name in chosen if name not in diagram.named]
+    note = tr("Left out, with no stem in common: {names}.").format(names=listing(rest))
+    return Change(
+        tidy(diagram, new), note if rest else "", frozenset(new & diagram.loadings.keys())
+    )
+
+
 def factor_name(diagram: Diagram, indicators: Sequence[str], columns: Collection[str]) -> str:
     stems = {stem_of(name) for name in indicators}
     stem = stems.pop() if len(stems) == 1 else ""
-    telling = len(stem) > 1 or not stem.isascii()
+    others = {stem_of(name) for name in columns if name not in indicators}
+    telling = bool(stem) and (stem not in others or len(stem) > 1 or not stem.isascii())
     if telling and stem not in diagram.named and stem not in columns:
         return stem
     return unused_name(diagram, f"{stem}_F" if telling else "F", columns)
@@ -33,9 +67,12 @@ def add_factor(
     diagram: Diagram, indicators: Sequence[str], at: Point, columns: Collection[str] = ()
 ) -> Change:
     """Add a factor with these columns as its indicators."""
-    name = factor_name(diagram, indicators, columns)
+    name, present = factor_name(diagram, indicators, columns), diagram.variable.keys()
     diagram = add_variable(diagram, name, at, latent=True).diagram
-    return add_indicators(diagram, diagram.named[name].id, indicators)
+    change = add_indicators(diagram, diagram.named[name].id, indicators)
+    return change._replace(
+        diagram=make_room(change.diagram, change.diagram.variable.keys() - present)
+    )
 
 
 def add_indicators(diagram: Diagram, factor: Id, indicators: Sequence[str]) -> Change:
@@ -94,6 +131,20 @@ def make_marker(diagram: Diagram, loading: Id) -> Change:
 def scale_by_variance(diagram: Diagram, factor: Id) -> Change:
     diagram = _unscaled(diagram, factor)
     return Change(diagram.with_items([replace(diagram.variable[factor], variance=ONE)]))
+
+
+def fix_from_reliability(diagram: Diagram, box: Id, reliability: float, variance: float) -> Change:
+    """Fix an indicator's error variance at (1 - reliability)·variance (Bollen 1989, ch. 5)."""
+    if not 0 < reliability <= 1:
+        raise ModelError(tr("A reliability lies above 0, and is 1 at most."), "bad_reliability")
+    value = float(f"{(1 - reliability) * variance:.6g}")
+    note = tr(
+        "The error variance of {name} is fixed at (1 − {r:g}) × {variance:.4g} = {value:.4g}."
+    )
+    note = note.format(
+        name=diagram.variable[box].name, r=reliability, variance=variance, value=value
+    )
+    return Change(fix(diagram, [Place(box, "variance")], value).diagram, note)
 
 
 def _unscaled(diagram: Diagram, factor: Id) -> Diagram:

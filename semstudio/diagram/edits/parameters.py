@@ -50,3 +50,8 @@ def _set(diagram: Diagram, places: Iterable[Place], **fields: object) -> Change:
         new = replace(old, by_group=by_group, **fields)
         diagram = diagram.with_items([replace(diagram.items[place.id], **{place.field: new})])
     return Change(diagram)
+
+
+def set_means(diagram: Diagram, means: bool) -> Change:
+    """Take means and intercepts into the model, or out. Their settings are kept meanwhile."""
+    return Change(replace(diagram, means=means))

@@ -1,6 +1,6 @@
-"""Adding, naming and moving variables."""
+"""Adding and naming variables."""
 
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
 from msgspec.structs import replace
@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from semstudio.diagram.drawing import FREE, ZERO, Diagram, Id, Point, Variable
 from semstudio.diagram.edits.change import Change
 from semstudio.diagram.layout.indicators import own_indicators
+from semstudio.diagram.layout.room import make_room
 from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
 
 ROW_PITCH = 72.0
 
 
-def unused_name(diagram: Diagram, stem: str, columns: Collection[str] = ()) -> str:
-    names = (f"{stem}{n}" for n in count(1))
+def unused_name(diagram: Diagram, stem: str, columns: Collection[str] = (), first: int = 1) -> str:
+    names = (f"{stem}{n}" for n in count(first))
     return next(name for name in names if name not in diagram.named and name not in columns)
 
 
@@ -32,6 +33,7 @@ def add_boxes(diagram: Diagram, columns: Sequence[str], at: Point) -> Change:
     for row, name in enumerate(new):
         y = at[1] + (row - (len(new) - 1) / 2) * ROW_PITCH
         diagram = add_variable(diagram, name, (at[0], y)).diagram
+    diagram = make_room(diagram, {diagram.named[name].id for name in new})
     note = tr("Already in the diagram: {names}.").format(names=listing(present)) if present else ""
     return Change(diagram, note, frozenset(diagram.named[name].id for name in columns))
 
@@ -53,6 +55,9 @@ def rename(diagram: Diagram, id_: Id, text: str, columns: Collection[str] = ()) 
     variable, text = diagram.variable[id_], text.strip()
     if text == variable.text:
         return Change(diagram)
+    if not variable.latent and text not in columns:  # SPSS takes X9 and x9 for the same column.
+        others = (name for name in columns if name != variable.name)
+        text = next((name for name in others if name.casefold() == text.casefold()), text)
     if text and not variable.latent and variable.name in columns and text not in columns:
         note = tr("The box shows “{text}”, and still stands for the column {name}.")
         note = note.format(text=text, name=variable.name)
@@ -86,8 +91,3 @@ def with_indicators(diagram: Diagram, ids: Iterable[Id]) -> frozenset[Id]:
     chosen = frozenset(ids)
     factors = chosen.intersection(diagram.loadings)
     return chosen.union(box.id for factor in factors for box in own_indicators(diagram, factor))
-
-
-def move(diagram: Diagram, ids: Set[Id], by: Point) -> Change:
-    moved = (replace(v, x=v.x + by[0], y=v.y + by[1]) for v in diagram.variables if v.id in ids)
-    return Change(diagram.with_items(moved))

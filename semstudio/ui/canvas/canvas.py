@@ -1,9 +1,11 @@
 """The canvas widget. It routes events; what they mean is the tools' business."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QFocusEvent,
+    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -12,16 +14,17 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
-from semstudio.diagram.drawing import Diagram, Id, Point
+from semstudio.diagram.drawing import Caption, Diagram, Id, Point
 from semstudio.diagram.edits.variables import with_indicators
 from semstudio.errors.language import tr
 from semstudio.render.figure import Figure
 from semstudio.render.marks import extent
-from semstudio.ui import theme
+from semstudio.ui import settings, theme
 from semstudio.ui.canvas.draw import LinkTool, PlaceTool
 from semstudio.ui.canvas.gesture import Gesture, Pointer, Tool, halo
+from semstudio.ui.canvas.move import ARROW_KEYS, nudge
 from semstudio.ui.canvas.picture import Backdrop, Hit, hit_test
 from semstudio.ui.canvas.rename import NameEditor
 from semstudio.ui.canvas.scene import Scene
@@ -29,24 +32,27 @@ from semstudio.ui.canvas.select import Pan, SelectTool
 from semstudio.ui.canvas.viewport import Viewport
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
+from semstudio.ui.widgets.basics import tip
 from semstudio.ui.widgets.toast import Toast
-
-TOOLS: dict[str, Tool] = {
-    "select": SelectTool(),
-    "observed": PlaceTool(latent=False),
-    "latent": PlaceTool(latent=True),
-    "path": LinkTool(two_headed=False),
-    "covariance": LinkTool(two_headed=True),
-}
 
 
 class Canvas(QWidget):
     tool_changed = Signal()
+    caption_opened = Signal()
+    menu_wanted = Signal(QPoint)
 
     def __init__(self, document: Document, live: LiveFit) -> None:
         super().__init__()
         self.document, self.scene = document, Scene(document, live)
         self.viewport, self.tool = Viewport(), "select"
+        self.snaps = bool(settings.store().value("snap", True, bool))
+        self._tools: dict[str, Tool] = {
+            "select": SelectTool(),
+            "observed": PlaceTool(latent=False),
+            "latent": PlaceTool(latent=True),
+            "path": LinkTool(two_headed=False),
+            "covariance": LinkTool(two_headed=True),
+        }
         self.editor, self.toast = NameEditor(self), Toast(self, document.undo)
         self._backdrop = Backdrop()
         self._gesture: Gesture | None = None
@@ -60,7 +66,9 @@ class Canvas(QWidget):
         self.setMinimumSize(320, 200)
         document.changed.connect(self._edited)
         document.selection_changed.connect(self.update)
+        document.selection_changed.connect(self.toast.hide)
         document.replaced.connect(self.fit_in_view)
+        document.grown.connect(self.fit_in_view)
         document.said.connect(self.toast.tell)
         live.changed.connect(self.update)
 
@@ -80,7 +88,7 @@ class Canvas(QWidget):
     def use(self, tool: str) -> None:
         self.cancel()
         self.tool = tool
-        self.setCursor(TOOLS[tool].cursor)
+        self.setCursor(self._tools[tool].cursor)
         self.setFocus()
         self.tool_changed.emit()
 
@@ -92,7 +100,10 @@ class Canvas(QWidget):
         self.update()
 
     def rename(self, id_: Id) -> None:
-        self.editor.open(id_)
+        if id_ in self.figure.geometry.shapes:
+            self.editor.open(id_)
+        else:
+            self.caption_opened.emit()
 
     def show_drop_target(self, id_: Id | None) -> None:
         self._drop_target = id_
@@ -113,14 +124,11 @@ class Canvas(QWidget):
         self._fitted = bool(marks)
 
     def reveal_selection(self) -> None:
-        """Zoom out to the whole diagram if something new landed out of sight."""
+        """Bring what is selected into sight, moving the view as little as will do."""
         ids = with_indicators(self.document.diagram, self.document.selection)
         if marks := [mark for mark in self.scene.marks if mark.id in ids]:
-            left, top, right, bottom = extent(marks)
-            x0, y0, x1, y1 = self.viewport.visible(self.size())
-            if left < x0 or top < y0 or right > x1 or bottom > y1:
-                everything = extent(self.scene.marks, 28)
-                self.look(Viewport.fitting(everything, self.size(), self.viewport.zoom))
+            everything = extent(self.scene.marks, 20)
+            self.look(self.viewport.revealing(extent(marks, 10), everything, self.size()))
 
     def _edited(self) -> None:
         self.toast.hide()  # Its Undo would now undo something else.
@@ -138,7 +146,7 @@ class Canvas(QWidget):
             if self._gesture:
                 self._gesture.paint(painter)
             elif self._hover:
-                TOOLS[self.tool].paint(painter, self, self._hover)
+                self._tools[self.tool].paint(painter, self, self._hover)
             if shape := self.figure.geometry.shapes.get(self._drop_target or 0):
                 halo(painter, shape)
             if not self.scene.marks:
@@ -158,12 +166,14 @@ class Canvas(QWidget):
         elif button == Qt.MouseButton.MiddleButton or self._space_held:
             self._gesture = Pan(self, pointer)
         elif button == Qt.MouseButton.LeftButton:
-            self._gesture = TOOLS[self.tool].press(self, pointer)
+            self._gesture = self._tools[self.tool].press(self, pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hover = self._pointer(event)
         if self._gesture:
             self._gesture.follow(self._hover)
+        elif not self._space_held:
+            self.setCursor(self._tools[self.tool].hover(self, self._hover))
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -173,12 +183,24 @@ class Canvas(QWidget):
             gesture.finish()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        under = self.variable_at(self._pointer(event).at)
-        if under is None or event.button() != Qt.MouseButton.LeftButton:
+        at = self._pointer(event).at
+        under, hit = self.variable_at(at), self.hit(at)
+        if event.button() != Qt.MouseButton.LeftButton or self.tool in ("path", "covariance"):
             self.mousePressEvent(event)
-        else:
+        elif under is not None:
             self.document.select([under])
             self.rename(under)
+        elif hit and isinstance(self.document.diagram.items[hit.id], Caption):
+            self.rename(hit.id)
+        else:
+            self.mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            hit = self.hit(self.viewport.to_scene(QPointF(event.pos())))
+            if not hit or hit.id not in self.document.selection:
+                self.document.select(hit[:1] if hit else ())
+        self.menu_wanted.emit(event.globalPos())
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover = None
@@ -198,11 +220,18 @@ class Canvas(QWidget):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
                 self.look(self.viewport.zoomed(1 + event.value(), event.position()))
             return True
+        if isinstance(event, QHelpEvent):
+            hit = self.hit(self.viewport.to_scene(QPointF(event.pos())))
+            lines = self.scene.describe(hit.id) if hit else []
+            QToolTip.showText(event.globalPos(), tip(*lines) if any(lines) else "", self)
+            return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._hold_space(True)
+        elif event.key() in ARROW_KEYS:
+            nudge(self, event)
         elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
         elif self._gesture:
@@ -221,7 +250,7 @@ class Canvas(QWidget):
 
     def _hold_space(self, held: bool) -> None:
         self._space_held = held
-        self.setCursor(Qt.CursorShape.OpenHandCursor if held else TOOLS[self.tool].cursor)
+        self.setCursor(Qt.CursorShape.OpenHandCursor if held else self._tools[self.tool].cursor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.toast.place()

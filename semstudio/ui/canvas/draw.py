@@ -16,7 +16,7 @@ from semstudio.render.marks import ArrowMark, ShapeMark
 from semstudio.render.painter import paint
 from semstudio.ui import theme
 from semstudio.ui.canvas.gesture import Gesture, Pointer, Tool, halo, snapped
-from semstudio.ui.canvas.select import Move
+from semstudio.ui.canvas.move import Move
 
 if TYPE_CHECKING:
     from semstudio.ui.canvas.canvas import Canvas

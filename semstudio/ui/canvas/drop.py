@@ -10,12 +10,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from semstudio.diagram.drawing import Point
-from semstudio.diagram.edits.factors import add_factor, add_indicators
+from semstudio.diagram.edits.factors import add_factor, add_factors_by_stem, add_indicators, by_stem
+from semstudio.diagram.edits.structure import add_controls, building_blocks
 from semstudio.diagram.edits.variables import add_boxes, bind
+from semstudio.errors import listing
 from semstudio.errors.language import tr
 from semstudio.render.marks import extent
 from semstudio.ui import theme
 from semstudio.ui.canvas.gesture import snapped
+from semstudio.ui.widgets.basics import literal
 
 if TYPE_CHECKING:
     from semstudio.ui.canvas.canvas import Canvas
@@ -65,16 +68,25 @@ def drop_columns(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
 def _offer(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
     menu = QMenu(canvas)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    text = tr("New &factor with these {count} indicators").format(count=len(columns))
-    factor = menu.addAction(
-        theme.icon("ellipse-outline"), text, lambda: _add_factor(canvas, columns, at)
-    )
-    boxes = tr("Loose &boxes")
-    menu.addAction(theme.icon("rectangle-outline"), boxes, lambda: _add_boxes(canvas, columns, at))
+    offers = [
+        ("ellipse-outline", tr("New &factor with these {count} indicators"), _add_factor),
+        ("rectangle-outline", tr("Loose &boxes"), _add_boxes),
+    ]
+    diagram = canvas.document.diagram
+    stems = by_stem(name for name in columns if name not in diagram.named)
+    if len(stems) > 1:
+        offers.insert(
+            0, ("circle-multiple-outline", tr("A factor for each &stem: {stems}"), drop_as_factors)
+        )
+    if diagram.endogenous.intersection(building_blocks(diagram)):
+        offers.append(("tune-variant", tr("Add as &controls"), drop_as_controls))
+    for icon, text, add in offers:
+        text = text.format(count=len(columns), stems=literal(listing(stems, most=6)))
+        menu.addAction(theme.icon(icon), text, partial(add, canvas, columns, at))
     pixel = canvas.viewport.to_pixel(at).toPoint()
     pixel.setY(min(pixel.y(), canvas.height() - 40))
     menu.popup(canvas.mapToGlobal(pixel) - QPoint(20, 16))
-    menu.setActiveAction(factor)
+    menu.setActiveAction(menu.actions()[0])
 
 
 def _add_boxes(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
@@ -88,3 +100,15 @@ def _add_factor(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
     if document.edit(tr("Add factor"), edit):
         canvas.reveal_selection()
         canvas.rename(min(document.selection))
+
+
+def drop_as_factors(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
+    edit = partial(add_factors_by_stem, chosen=columns, at=at, columns=canvas.document.columns)
+    canvas.document.edit(tr("Add factors"), edit)
+    canvas.reveal_selection()
+
+
+def drop_as_controls(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
+    edit = partial(add_controls, columns=columns, chosen=canvas.document.selection)
+    canvas.document.edit(tr("Add controls"), edit)
+    canvas.reveal_selection()

@@ -84,6 +84,9 @@ class Tool:
     def press(self, canvas: Canvas, pointer: Pointer) -> Gesture:
         raise NotImplementedError
 
+    def hover(self, canvas: Canvas, pointer: Pointer) -> Qt.CursorShape:
+        return self.cursor
+
     def paint(self, painter: QPainter, canvas: Canvas, pointer: Pointer) -> None:
         """Show what a press would do here."""
 

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
-from semstudio.diagram.drawing import Diagram, Id
+from semstudio.diagram.drawing import Diagram, Id, Variable
 from semstudio.render.figure import Figure
 from semstudio.render.marks import Mark
 from semstudio.render.overlay import Overlay, overlay
+from semstudio.render.styles import STYLES, Style
+from semstudio.report.estimates import estimate_lines
+from semstudio.ui import theme
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
 
@@ -31,6 +34,20 @@ class Scene:
         self._update()
         return self._marks
 
+    def describe(self, id_: Id) -> list[str]:
+        """Return the lines of an item's tooltip."""
+        item, result, data = (
+            self._document.diagram.items[id_],
+            self._live.result,
+            self._document.project.data,
+        )
+        lines = []
+        if isinstance(item, Variable):
+            lines += [item.name, data.info(item.name).label if data else ""]
+        if result and result.converged and not self._live.stale:
+            lines += estimate_lines(result, id_)
+        return lines + [finding.title for finding in self._live.findings if id_ in finding.ids]
+
     def _update(self) -> None:
         document, live, old = self._document, self._live, self._figure
         diagram, view = self.preview or document.diagram, document.project.view
@@ -39,19 +56,23 @@ class Scene:
             self._laid_out, self._coloured = laid_out, None
             texts = old.overlay if self.preview else overlay(diagram, view, live.result, live.stale)
             # Labels hold still during a drag, and while greyed numbers wait for their successors.
-            keep = old.placements if self.preview or live.stale else None
-            self._figure = Figure.of(diagram, view, texts, keep)
-        coloured = document.selection, live.findings
+            self._figure = Figure.of(
+                diagram, view, texts, old if self.preview or live.stale else None
+            )
+        coloured = document.selection, live.findings, theme.colours
         if coloured != self._coloured:
-            self._coloured = coloured
+            self._coloured, style = coloured, theme.on_screen(STYLES[view.style])
             unbound = (f.ids for f in live.findings if f.code == "unknown_variable")
             self._figure = replace(
-                self._figure, tints=self._tints(), dashed=frozenset().union(*unbound)
+                self._figure,
+                style=style,
+                tints=self._tints(style),
+                dashed=frozenset().union(*unbound),
             )
             self._marks = self._figure.marks()
 
-    def _tints(self) -> dict[Id, str]:
-        style, findings = self._figure.style, self._live.findings
+    def _tints(self, style: Style) -> dict[Id, str]:
+        findings = self._live.findings
         tints: dict[Id, str] = {}
         for level, colour in (("caution", style.caution), ("trouble", style.trouble)):
             tints |= {id_: colour for f in findings if f.level == level for id_ in f.ids}

@@ -1,20 +1,20 @@
-"""The Select tool: click, rubber band, move, and pan."""
+"""The Select tool, which starts a gesture for whatever is under the mouse."""
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from semstudio.diagram.drawing import Id
-from semstudio.diagram.edits.change import Edit
-from semstudio.diagram.edits.variables import move, with_indicators
-from semstudio.errors.language import tr
+from semstudio.diagram.drawing import Link
 from semstudio.render.painter import rectangle
 from semstudio.ui import theme
-from semstudio.ui.canvas.gesture import EditGesture, Gesture, Pointer, Tool, hairline, snapped
+from semstudio.ui.canvas.draw import Connect
+from semstudio.ui.canvas.gesture import Gesture, Pointer, Tool, hairline
+from semstudio.ui.canvas.handles import Handles
+from semstudio.ui.canvas.move import Move
+from semstudio.ui.canvas.reshape import Bend, PlaceError, PlaceLabel, Resize
 
 if TYPE_CHECKING:
     from semstudio.ui.canvas.canvas import Canvas
@@ -23,41 +23,36 @@ if TYPE_CHECKING:
 class SelectTool(Tool):
     cursor = Qt.CursorShape.ArrowCursor
 
+    def __init__(self) -> None:
+        self._handles = Handles()
+
+    def hover(self, canvas: Canvas, pointer: Pointer) -> Qt.CursorShape:
+        self._handles.follow(canvas, pointer)
+        handle = self._handles.at(canvas, pointer)
+        if handle is None:
+            return self.cursor
+        return (
+            Qt.CursorShape.SizeFDiagCursor if handle.kind == "size" else Qt.CursorShape.CrossCursor
+        )
+
+    def paint(self, painter: QPainter, canvas: Canvas, pointer: Pointer) -> None:
+        self._handles.paint(painter, canvas)
+
     def press(self, canvas: Canvas, pointer: Pointer) -> Gesture:
+        if handle := self._handles.at(canvas, pointer):
+            if handle.kind == "size":
+                return Resize(canvas, pointer, handle.id)
+            return Connect(canvas, pointer, handle.id, handle.kind == "covariance")
         document, hit = canvas.document, canvas.hit(pointer.at)
         if hit is None:
             return RubberBand(canvas, pointer)
         if pointer.adds:
             document.select(document.selection ^ {hit.id})
             return Gesture(canvas, pointer)
-        if hit.id in document.diagram.variable:
-            return Move(canvas, pointer, hit.id)
-        document.select([hit.id])
-        return Gesture(canvas, pointer)
-
-
-class Move(EditGesture):
-    """Moves the selection. A factor takes its indicators along, unless Alt is held."""
-
-    def __init__(self, canvas: Canvas, start: Pointer, grabbed: Id) -> None:
-        super().__init__(canvas, start)
-        self.text = tr("Move")
-        self.grabbed = self.document.diagram.variable[grabbed]
-        if grabbed not in self.document.selection:
-            self.document.select([grabbed])
-        self.ids = self.document.selection
-        if not start.holds(Qt.KeyboardModifier.AltModifier):
-            self.ids = with_indicators(self.document.diagram, self.ids)
-
-    def edit(self) -> Edit:
-        (x0, y0), (x1, y1), grabbed = self.start.at, self.now.at, self.grabbed
-        x, y = snapped((grabbed.x + x1 - x0, grabbed.y + y1 - y0))
-        return partial(move, ids=self.ids, by=(x - grabbed.x, y - grabbed.y))
-
-    def finish(self) -> None:
-        super().finish()
-        if not self.dragged:
-            self.document.select([self.grabbed.id])
+        item = document.diagram.items[hit.id]
+        if isinstance(item, Link):
+            return (PlaceLabel if hit.part == "label" else Bend)(canvas, pointer, hit.id)
+        return (PlaceError if hit.part == "error" else Move)(canvas, pointer, hit.id)
 
 
 class RubberBand(Gesture):
@@ -69,7 +64,8 @@ class RubberBand(Gesture):
     def finish(self) -> None:
         band, geometry = self._band(), self.canvas.figure.geometry
         ids = {id_ for id_, shape in geometry.shapes.items() if band.intersects(rectangle(shape))}
-        for link in self.document.diagram.links:
+        ids |= {c.id for c in self.document.diagram.captions if band.contains(c.x, c.y)}
+        for link in self.canvas.figure.diagram.links:
             route = geometry.routes[link.id]
             inside = all(band.contains(QPointF(*route.at(t))) for t in (0.1, 0.5, 0.9))
             if inside or link.ends <= ids:

@@ -38,6 +38,16 @@ class Viewport(NamedTuple):
         x, y = self.to_scene(around)
         return Viewport(zoom, around.x() - x * zoom, around.y() - y * zoom)
 
+    def revealing(self, bounds: Bounds, everything: Bounds, size: QSize) -> "Viewport":
+        """Pan just far enough to show `bounds`. If that would hide the rest, zoom out instead."""
+        x0, y0, x1, y1 = self.visible(size)
+        left, top, right, bottom = bounds
+        by = QPointF(max(x0 - left, 0) + min(x1 - right, 0), max(y0 - top, 0) + min(y1 - bottom, 0))
+        whole = Viewport.fitting(everything, size, self.zoom)
+        if left >= x0 and top >= y0 and right <= x1 and bottom <= y1:
+            return self
+        return self.panned(by * self.zoom) if whole.zoom == self.zoom else whole
+
     @classmethod
     def fitting(cls, bounds: Bounds, size: QSize, most: float) -> "Viewport":
         left, top, right, bottom = bounds

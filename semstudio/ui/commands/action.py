@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
+
+from semstudio.diagram.drawing import Id
+from semstudio.diagram.edits.change import Change
 
 if TYPE_CHECKING:
     from semstudio.ui.window import Window
@@ -39,3 +43,25 @@ def has_drawing(window: Window) -> bool:
 
 def has_selection(window: Window) -> bool:
     return bool(window.document.selection)
+
+
+def sole(window: Window) -> Id:
+    """Return the one selected item, or 0, which is no item's id."""
+    selection = window.document.selection
+    return min(selection) if len(selection) == 1 else 0
+
+
+def on_selection(
+    id_: str,
+    text: str,
+    key: str,
+    edit: Callable[..., Change],
+    enabled: Callable[[Window], object],
+    **arguments: object,
+) -> Action:
+    """Return an action that makes an edit with the selection as its `ids`."""
+
+    def run(window: Window) -> None:
+        window.document.edit(text, partial(edit, ids=window.document.selection, **arguments))
+
+    return Action(id_, text, run, (key,), enabled=enabled)

@@ -5,22 +5,33 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from semstudio.errors import SemError
+from semstudio.errors.cancel import Cancelled
 from semstudio.errors.language import tr
 from semstudio.ui import theme
 from semstudio.ui.commands.action import Action, Menu
+from semstudio.ui.commands.arrange import arrange_menu
 from semstudio.ui.commands.edit import draw_menu, edit_menu
 from semstudio.ui.commands.file import file_menu, help_menu
+from semstudio.ui.commands.model import model_menu
 from semstudio.ui.commands.view import view_menu
+from semstudio.ui.dialogs.palette import Palette
 from semstudio.ui.widgets.basics import Segmented, literal, tip
 
 if TYPE_CHECKING:
     from semstudio.ui.window import Window
 
 NUMBERS = ("labels", "estimates", "standardized")
+ON_ITEMS = """rename covary reverse marker by_variance reliability | flip earlier later
+    | tidy align_column align_row spread_across spread_down same_size reset look
+    | cut copy duplicate delete"""
+ON_PAPER = "paste select_all | tidy zoom_fit caption | template structural | copy_figure export"
+ON_COLUMNS = "by_stem controls template | declare_missing"
+ON_MODELS = "rename_model duplicate_model new_model | delete_model"
 
 
 class Bars:
@@ -29,21 +40,61 @@ class Bars:
         self.records: dict[str, Action] = {}
         self.actions: dict[str, QAction] = {}
         self.buttons: dict[str, QToolButton] = {}
-        for menu in (file_menu(), edit_menu(), draw_menu(), view_menu(), help_menu()):
-            self._fill(window.menuBar().addMenu(menu.title), menu)
+        self._places: dict[str, str] = {}
+        for menu in (
+            file_menu(),
+            edit_menu(),
+            draw_menu(),
+            model_menu(),
+            arrange_menu(),
+            view_menu(),
+            help_menu(),
+        ):
+            self._fill(window.menuBar().addMenu(menu.title), menu, menu.title.replace("&", ""))
         self.numbers = Segmented(*(self.records[name].text for name in NUMBERS))
         self.numbers.chosen.connect(lambda at: self.actions[NUMBERS[at]].trigger())
         self.toolbar = self._toolbar()
         window.addToolBar(self.toolbar)
+        self.paint_icons()
+        window.canvas.menu_wanted.connect(
+            lambda at: self._pop_up(ON_ITEMS if window.document.selection else ON_PAPER, at)
+        )
+        for view, names in ((window.variables.list, ON_COLUMNS), (window.models.list, ON_MODELS)):
+            view.customContextMenuRequested.connect(
+                lambda at, view=view, names=names: self._pop_up(names, view.mapToGlobal(at))
+            )
 
-    def _fill(self, target: QMenu, menu: Menu) -> None:
+    def paint_icons(self) -> None:
+        for name, record in self.records.items():
+            if record.icon:
+                colour = theme.colours.on_accent if name == "export" else ""
+                self.actions[name].setIcon(theme.icon(record.icon, colour))
+
+    def _pop_up(self, names: str, at: QPoint) -> None:
+        """Show those of the actions that apply. A bar between two names is a separator."""
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name in names.split():
+            if name == "|":
+                menu.addSeparator()
+            elif self.actions[name].isEnabled():
+                menu.addAction(self.actions[name])
+        menu.popup(at)
+
+    def open_palette(self) -> None:
+        Palette(
+            self._window, [(self._places[name], action) for name, action in self.actions.items()]
+        )
+
+    def _fill(self, target: QMenu, menu: Menu, place: str) -> None:
         for entry in menu.entries:
             if entry is None:
                 target.addSeparator()
             elif isinstance(entry, Menu):
-                self._fill(target.addMenu(entry.title), entry)
+                self._fill(target.addMenu(entry.title), entry, f"{place} › {entry.title}")
             else:
                 target.addAction(self._action(entry))
+                self._places[entry.id] = place
 
     def _action(self, record: Action) -> QAction:
         action = QAction(record.text, self._window)
@@ -53,9 +104,9 @@ class Bars:
             key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
         )
         action.setToolTip(tip(record.text + (f" ({keys})" if keys else ""), record.about))
-        if record.icon:
-            action.setIcon(theme.icon(record.icon))
-            action.setIconVisibleInMenu(False)
+        action.setStatusTip(record.about)
+        action.setIconVisibleInMenu(False)
+        action.setShortcutVisibleInContextMenu(True)
         if record.on_canvas:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self._window.canvas.addAction(action)
@@ -65,7 +116,14 @@ class Bars:
 
     def _run(self, record: Action, _checked: bool = False) -> None:
         self._window.finish_typing()
-        record.run(self._window)
+        try:
+            if not record.enabled or record.enabled(self._window):
+                record.run(self._window)
+        except SemError as error:
+            self._window.show_start(False)
+            self._window.document.say(error.message)
+        except Cancelled:
+            pass
         self.refresh()
 
     def _toolbar(self) -> QToolBar:
@@ -75,10 +133,10 @@ class Bars:
         bar.toggleViewAction().setVisible(False)
         self.actions["data"].setIconText(tr("Data"))
         self.actions["export"].setIconText(tr("Export"))
-        self.actions["export"].setIcon(theme.icon("export-variant", theme.colours.on_accent))
         for names in (
             ("data", "undo", "redo"),
             ("select", "observed", "latent", "path", "covariance"),
+            ("tidy",),
         ):
             for name in names:
                 bar.addWidget(self._button(name))

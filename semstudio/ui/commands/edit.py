@@ -5,17 +5,30 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from semstudio.diagram.drawing import Caption, Variable
+from semstudio.diagram.edits.arrange import add_caption
 from semstudio.diagram.edits.removal import remove
 from semstudio.errors.language import tr
-from semstudio.ui.commands.action import Action, Menu, has_drawing, has_selection
+from semstudio.report import captions
+from semstudio.ui.commands import clipboard
+from semstudio.ui.commands.action import Action, Menu, has_drawing, has_selection, sole
 
 if TYPE_CHECKING:
     from semstudio.ui.window import Window
 
 
-def _one_variable(window: Window) -> bool:
-    selection = window.document.selection
-    return len(selection) == 1 and min(selection) in window.document.diagram.variable
+def _has_text(window: Window) -> bool:
+    return isinstance(window.document.diagram.items.get(sole(window)), Variable | Caption)
+
+
+def _can_copy(window: Window) -> bool:
+    items = window.document.diagram.items
+    return any(isinstance(items[id_], Variable | Caption) for id_ in window.document.selection)
+
+
+def _caption(window: Window) -> None:
+    window.document.edit(tr("Add caption"), partial(add_caption, text=captions.USUAL))
+    window.canvas.reveal_selection()
 
 
 def _delete(window: Window) -> None:
@@ -43,12 +56,34 @@ def edit_menu() -> Menu:
                 lambda w: w.document.future,
             ),
             None,
+            Action("cut", tr("Cut"), clipboard.cut, ("Ctrl+X",), enabled=_can_copy, on_canvas=True),
+            Action(
+                "copy", tr("Copy"), clipboard.copy, ("Ctrl+C",), enabled=_can_copy, on_canvas=True
+            ),
+            Action(
+                "paste",
+                tr("Paste"),
+                clipboard.paste_clipboard,
+                ("Ctrl+V",),
+                about=tr("A part of a diagram, or lavaan syntax"),
+            ),
+            Action(
+                "duplicate", tr("Duplicate"), clipboard.duplicate, ("Ctrl+D",), enabled=_can_copy
+            ),
+            Action(
+                "copy_figure",
+                tr("Copy figure"),
+                clipboard.copy_figure,
+                ("Ctrl+Shift+C",),
+                enabled=has_drawing,
+            ),
+            None,
             Action(
                 "rename",
                 tr("Rename"),
                 lambda w: w.canvas.rename(min(w.document.selection)),
                 ("Return", "Enter"),
-                enabled=_one_variable,
+                enabled=_has_text,
                 on_canvas=True,
             ),
             Action("delete", tr("Delete"), _delete, ("Del", "Backspace"), enabled=has_selection),
@@ -113,6 +148,14 @@ def draw_menu() -> Menu:
                 ("C", "F6"),
                 "arrow-left-right",
                 tr("Drag between two variables or errors."),
+            ),
+            None,
+            Action(
+                "caption",
+                tr("Add caption"),
+                _caption,
+                ("Shift+T",),
+                about=tr("Text with live values, such as the fit"),
             ),
         ],
     )

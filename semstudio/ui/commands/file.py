@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from semstudio.ui.window import Window
 
 
-def _sample(name: str, title: str) -> Action:
-    return Action(name, title, lambda w: w.files.open_sample(name))
+def _sample(name: str, title: str, number: int) -> Action:
+    return Action(name, title, lambda w: w.files.open_sample(name), (f"G, {number}",))
 
 
 def file_menu() -> Menu:
@@ -24,19 +24,30 @@ def file_menu() -> Menu:
         tr("&File"),
         [
             Action("new", tr("New project"), lambda w: w.files.new(), ("Ctrl+N",)),
+            Action("window", tr("New window"), lambda w: w.another(), ("Ctrl+Shift+N",)),
             Action("open", tr("Open project…"), lambda w: w.files.choose_project(), ("Ctrl+O",)),
             Action(
                 "data",
                 tr("Open data…"),
                 lambda w: w.files.choose_data(),
-                ("Ctrl+D",),
+                ("Ctrl+Shift+O",),
                 "database-outline",
             ),
-            Menu(tr("Open sample"), [_sample(name, texts[0]) for name, texts in samples().items()]),
+            Action(
+                "script", tr("Open lavaan syntax…"), lambda w: w.files.choose_script(), ("Ctrl+L",)
+            ),
+            Menu(
+                tr("Open sample"),
+                [
+                    _sample(name, texts[0], n)
+                    for n, (name, texts) in enumerate(samples().items(), 1)
+                ],
+            ),
             Action(
                 "start",
                 tr("Start page"),
                 lambda w: w.show_start(not w.at_start),
+                ("G, H",),
                 checked=lambda w: w.at_start,
             ),
             None,
@@ -46,6 +57,7 @@ def file_menu() -> Menu:
                 "save_bare",
                 tr("Save a copy without data…"),
                 lambda w: w.files.save_without_data(),
+                ("Ctrl+Alt+S",),
                 enabled=lambda w: w.document.project.data,
             ),
             Action(
@@ -57,6 +69,7 @@ def file_menu() -> Menu:
                 has_drawing,
             ),
             None,
+            Action("close", tr("Close window"), lambda w: w.close(), ("Ctrl+W",)),
             Action("quit", tr("Quit"), lambda _: QApplication.closeAllWindows(), ("Ctrl+Q",)),
         ],
     )
@@ -70,4 +83,15 @@ def _about(window: Window) -> None:
 
 
 def help_menu() -> Menu:
-    return Menu(tr("&Help"), [Action("about", tr("About SEM Studio"), _about)])
+    return Menu(
+        tr("&Help"),
+        [
+            Action(
+                "palette",
+                tr("Find a command…"),
+                lambda w: w.bars.open_palette(),
+                ("Ctrl+K", "Ctrl+Shift+P", "F1"),
+            ),
+            Action("about", tr("About SEM Studio"), _about, ("G, A",)),
+        ],
+    )

@@ -1,5 +1,6 @@
 """Says what stands in the way of a sound fit, and offers repairs."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from semstudio.analysis.checks.finding import Finding, Repair
 from semstudio.errors.language import tr
+from semstudio.report import numbers
 from semstudio.ui import theme
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
@@ -23,29 +25,57 @@ ICONS = {
 
 
 class ChecksPanel(QWidget):
-    def __init__(self, document: Document, live: LiveFit) -> None:
+    def __init__(self, document: Document, live: LiveFit, run: Callable[[str], None]) -> None:
         super().__init__()
-        self.document, self._live = document, live
+        self.document, self._live, self._run = document, live, run
         self._shown: object = None
         self._cards = column(spacing=6)
         heading = row(label(tr("Checks"), "heading"), margins=(5, 0, 0, 2))
-        self.setLayout(column(heading, self._cards, margins=(11, 12, 11, 12)))
-        live.changed.connect(self._refresh)
-        self._refresh()
+        self._counts = label(role="detail", wrap=True)
+        self.setLayout(
+            column(
+                heading,
+                row(self._counts, margins=(5, 0, 0, 0)),
+                self._cards,
+                margins=(11, 12, 11, 12),
+            )
+        )
+        live.changed.connect(self.refresh)
+        self.refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
+        self._counts.setText(self._count())
+        self._counts.setVisible(bool(self._counts.text()))
         findings = self._live.findings[:MOST]
         if not findings:
             findings = (Finding("empty", "hint", tr("The model is checked as you draw it.")),)
-        if findings != self._shown:
-            self._shown = findings
+        if (findings, theme.colours) != self._shown:
+            self._shown = findings, theme.colours
             clear(self._cards)
             for finding in findings:
                 self._cards.addWidget(card := Card(self, finding))
                 card.show()  # now, not after a frame in which the panel is empty
 
-    def repair(self, repair: Repair) -> None:
-        if not self._live.stale:  # It was worked out for an older model.
+    def _count(self) -> str:
+        found, data = self._live.assessment, self.document.project.data
+        if not (found and found.moments and found.free):
+            return ""
+        text = tr("{moments} moments − {free} free parameters = {df} df")
+        text = text.format(
+            moments=found.moments, free=found.free, df=numbers.count(found.moments - found.free)
+        )
+        if data:
+            cases = (found.result.n_used if found.result else data.n) / found.free
+            text += "\n" + tr("{ratio:,.1f} cases a parameter").format(ratio=cases)
+        return text
+
+    def repair(self, finding: Finding, repair: Repair) -> None:
+        if self._live.stale:  # It was worked out for an older model.
+            return
+        if isinstance(repair.edit, str):
+            self.document.select(finding.ids)
+            self._run(repair.edit)
+        else:
             self.document.edit(repair.text, repair.edit)
 
 
@@ -66,7 +96,7 @@ class Card(QFrame):
             self.setProperty("level", finding.level)
             text.addWidget(label(finding.detail, "detail", wrap=True))
         for repair in finding.repairs:
-            link = button(repair.text, partial(panel.repair, repair), "link")
+            link = button(repair.text, partial(panel.repair, finding, repair), "link")
             link.setMinimumWidth(1)
             text.addWidget(link)
         if finding.ids:

@@ -1,5 +1,6 @@
 """The line of fit statistics under the canvas."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from semstudio.errors.language import tr
@@ -7,14 +8,14 @@ from semstudio.report.estimates import headline, method_line
 from semstudio.ui.live import LiveFit
 from semstudio.ui.widgets.basics import STRETCH, holding, label, row
 
-SLOTS = 6
+BY_IMPORTANCE = (0, 1, 2, 4, 5, 3)
 
 
 class FitStrip(QFrame):
     def __init__(self, live: LiveFit) -> None:
         super().__init__()
-        self._live = live
-        self._pairs = [(label(role="muted"), label(role="heading")) for _ in range(SLOTS)]
+        self._live, self._entries = live, 0
+        self._pairs = [(label(role="muted"), label(role="heading")) for _ in BY_IMPORTANCE]
         self._slots = [holding(row(*pair, spacing=5)) for pair in self._pairs]
         self._status, self._method = label(role="muted"), label(role="detail")
         parts = (*self._slots, self._status, STRETCH, self._method)
@@ -28,8 +29,7 @@ class FitStrip(QFrame):
         live, result = self._live, self._live.result
         self.setEnabled(not live.stale)
         entries = headline(result) if result else []
-        for at, slot in enumerate(self._slots):
-            slot.setVisible(at < len(entries))
+        self._entries = len(entries)
         for (name, value), texts in zip(self._pairs, entries, strict=False):
             name.setText(texts[0])
             value.setText(texts[1])
@@ -45,3 +45,15 @@ class FitStrip(QFrame):
         self._status.setText(status)
         self._status.setVisible(bool(status))
         self._method.setText(method_line(result) if result else "")
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Where the strip is narrow, whole entries go. A number is never cut."""
+        room = self.width() - 32 - self._method.sizeHint().width()
+        room -= self._status.sizeHint().width() + 18 if self._status.text() else 0
+        for at in BY_IMPORTANCE:
+            room -= sum(part.sizeHint().width() for part in self._pairs[at]) + 23
+            self._slots[at].setVisible(at < self._entries and room >= 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()

@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from semstudio.diagram.convert import key_of
-from semstudio.diagram.drawing import Covariance, Item, Path, Variable
+from semstudio.diagram.drawing import Caption, Covariance, Item, Link, Path, Variable
+from semstudio.diagram.edits.arrange import adjust
 from semstudio.diagram.edits.arrows import set_kind
 from semstudio.diagram.edits.parameters import Place
 from semstudio.diagram.edits.variables import set_name, set_title
 from semstudio.errors.language import tr
 from semstudio.model.table import describe
-from semstudio.report import numbers
+from semstudio.report import captions, numbers
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
 from semstudio.ui.panels.parameter_editor import ParameterEditor
@@ -23,14 +24,27 @@ class Inspector(QWidget):
         super().__init__()
         self._document, self._live = document, live
         self._variable: Variable | None = None
+        self._caption: Caption | None = None
         self.title, self.subtitle = label(role="title", wrap=True), label(role="detail", wrap=True)
         self.name, self.shown_as = Field(tr("Name")), Field(tr("Shown as"), tr("the name"))
         self._naming = holding(form((tr("Name"), self.name), (tr("Shown as"), self.shown_as)))
         self.kind = Segmented(tr("Loading"), tr("Regression"))
         self.parameter, self.mean = ParameterEditor(document, live), ParameterEditor(document, live)
         self.about = label(role="detail", wrap=True)
+        self.caption = QPlainTextEdit(tabChangesFocus=True)
+        self.caption.setAccessibleName(tr("Caption"))
+        self.caption.setFixedHeight(110)
+        self.caption.textChanged.connect(self._enter_caption)
         heading = column(self.title, self.subtitle, spacing=4)
-        parts = heading, self._naming, self.parameter, self.mean, self.kind, self.about
+        parts = (
+            heading,
+            self.caption,
+            self._naming,
+            self.parameter,
+            self.mean,
+            self.kind,
+            self.about,
+        )
         self.setLayout(column(*parts, spacing=12, margins=(16, 12, 16, 14)))
         self.name.entered.connect(self._enter_name)
         self.shown_as.entered.connect(self._enter_title)
@@ -43,10 +57,15 @@ class Inspector(QWidget):
         diagram = self._document.diagram
         items = [diagram.items[id_] for id_ in sorted(self._document.selection)]
         variables = [item for item in items if isinstance(item, Variable)]
-        links = [item for item in items if not isinstance(item, Variable)]
+        links = [item for item in items if isinstance(item, Link)]
         title, subtitle = self._headings(items)
         self.title.setText(title)
         self.subtitle.setText(subtitle)
+
+        self._caption = items[0] if len(items) == 1 and isinstance(items[0], Caption) else None
+        self.caption.setVisible(self._caption is not None)
+        if self._caption and self._caption.text != self.caption.toPlainText():
+            self.caption.setPlainText(self._caption.text)
 
         self._variable = variables[0] if variables and len(items) == 1 else None
         self._naming.setVisible(self._variable is not None)
@@ -70,20 +89,10 @@ class Inspector(QWidget):
         self.about.setVisible(bool(self.about.text()))
 
     def _headings(self, items: list[Item]) -> tuple[str, str]:
-        diagram, assessment, result = (
-            self._document.diagram,
-            self._live.assessment,
-            self._live.result,
-        )
+        diagram, result = self._document.diagram, self._live.result
         if not items:
-            counts = tr("Select a variable or an arrow to free, fix or label it.")
-            if assessment and assessment.moments:
-                counts = tr("{moments} moments − {free} free parameters = {df} df").format(
-                    moments=assessment.moments,
-                    free=assessment.free,
-                    df=numbers.count(assessment.moments - assessment.free),
-                )
-            return self._document.project.model.name, counts
+            hint = tr("Select a variable or an arrow to free, fix or label it.")
+            return self._document.project.model.name, hint
         if len(items) > 1:
             count = sum(isinstance(item, Variable) for item in items)
             text = (
@@ -95,6 +104,9 @@ class Inspector(QWidget):
             )
             return text.format(count=count or len(items)), tr("One label for all holds them equal.")
         item = items[0]
+        if isinstance(item, Caption):
+            words = " ".join(f"\\{word}" for word in captions.WORDS)
+            return tr("Caption"), tr("These words show live values: {words}").format(words=words)
         if isinstance(item, Variable):
             kind = tr("Latent variable") if item.latent else tr("Observed variable")
             data = self._document.project.data
@@ -107,6 +119,15 @@ class Inspector(QWidget):
         else:
             kind = tr("Loading") if item.kind == "loading" else tr("Regression path")
         return describe(key_of(diagram, item)), kind
+
+    def edit_caption(self) -> None:
+        self.caption.setFocus()
+        self.caption.selectAll()
+
+    def _enter_caption(self) -> None:
+        if self._caption and self._caption.text != (text := self.caption.toPlainText()):
+            edit = partial(adjust, ids=[self._caption.id], text=text)
+            self._document.edit(tr("Edit caption"), edit, run=("caption", self._caption.id))
 
     def _enter_name(self, name: str) -> None:
         if self._variable:

@@ -90,7 +90,8 @@ class ParameterEditor(QWidget):
                 if row.origin == id_ and (row.op == MEAN) == (field == "mean"):
                     error = numbers.estimate(found.se[at])
                     texts = [
-                        numbers.estimate(found.est[at]) + (f" ({error})" if error else ""),
+                        numbers.estimate(found.est[at], error=found.se[at])
+                        + (f" ({error})" if error else ""),
                         numbers.p_value(found.pvalue[at]),
                         numbers.interval(found.ci_lower[at], found.ci_upper[at]),
                         numbers.bounded(found.std_all[at]),

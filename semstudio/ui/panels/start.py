@@ -6,19 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from semstudio.diagram.drawing import Diagram
-from semstudio.diagram.view import View
 from semstudio.errors.language import tr
 from semstudio.project.samples import sample_contents
-from semstudio.render.figure import Figure
-from semstudio.render.marks import extent
-from semstudio.render.overlay import Overlay
-from semstudio.render.painter import paint
 from semstudio.ui import settings, theme
-from semstudio.ui.canvas.viewport import Viewport
+from semstudio.ui.panels.thumbnail import Thumbnail
 from semstudio.ui.widgets.basics import STRETCH, button, clear, column, holding, label, row, tip
 
 if TYPE_CHECKING:
@@ -37,20 +31,6 @@ def samples() -> dict[str, tuple[str, str]]:
             tr("Industrialization and democracy in 75 countries. Bollen (1989)."),
         ),
     }
-
-
-class Thumbnail(QWidget):
-    def __init__(self, diagram: Diagram) -> None:
-        super().__init__()
-        self._marks = Figure.of(diagram, View(), Overlay()).marks()
-        self.setFixedHeight(190)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setTransform(
-                Viewport.fitting(extent(self._marks, 8), self.size(), 1).transform()
-            )
-            paint(painter, self._marks)
 
 
 class StartPage(QWidget):
@@ -88,12 +68,13 @@ class StartPage(QWidget):
     def _tile(self, name: str, title: str, about: str) -> QPushButton:
         tile = button("", partial(self._files.open_sample, name), "tile")
         tile.setAccessibleName(title)
-        tile.setFixedSize(300, 290)
+        tile.setFixedSize(300, 280)
         parts = (
             Thumbnail(sample_contents(name).models[0].diagram),
             label(title, "heading"),
             label(about, "detail", wrap=True),
         )
+        parts[0].setFixedHeight(190)
         for part in parts:
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         tile.setLayout(column(*parts, STRETCH, spacing=6, margins=(16, 14, 16, 10)))

@@ -67,7 +67,9 @@ class VariablesPanel(QWidget):
     def _refresh(self) -> None:
         if self._document.project.data is not self._data:
             self._show_data()
-        self.list.show_used(frozenset(self._document.diagram.named))
+        self.list.show_used(
+            frozenset(v.name for v in self._document.diagram.variables if not v.latent)
+        )
 
     def _show_data(self) -> None:
         data = self._data = self._document.project.data
@@ -118,6 +120,7 @@ class ColumnList(QListWidget):
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(ColumnDelegate(self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.itemDoubleClicked.connect(self._add_chosen)
 
     def entries(self) -> list[QListWidgetItem]:

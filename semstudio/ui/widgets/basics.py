@@ -2,8 +2,10 @@
 
 import html
 from collections.abc import Callable, Sequence
+from typing import cast
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -136,6 +138,10 @@ class Segmented(QFrame):
         self._group.idClicked.connect(self.chosen)
         self.setLayout(row(*self.buttons, spacing=0, margins=(1, 1, 1, 1)))
 
+    @property
+    def choice(self) -> int:
+        return self._group.checkedId()
+
     def show_choice(self, chosen: int | None) -> None:
         """None turns all off, for a selection whose items differ."""
         self._group.setExclusive(False)
@@ -160,6 +166,14 @@ class Field(QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        """Once the text is handed over, Undo and Redo are the document's again."""
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            key, keys = cast(QKeyEvent, event), QKeySequence.StandardKey
+            if key.matches(keys.Undo) or key.matches(keys.Redo):
+                return False
+        return super().event(event)
 
     def hand_over(self) -> None:
         if self.isModified():

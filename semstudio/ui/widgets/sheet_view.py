@@ -90,7 +90,7 @@ class SheetView(QTableView):
         self.rows = SheetModel()
         self._marked: Set[Id] = frozenset()
         self._widths: list[int] = []
-        self._following = False
+        self._following = self._found = False
         self.setAccessibleName(name)
         self.setModel(self.rows)
         self.setShowGrid(False)
@@ -126,10 +126,12 @@ class SheetView(QTableView):
 
     def mark(self, ids: Set[Id]) -> None:
         """Select the rows of these items, unless it was picking rows that selected the items."""
-        if ids != self._marked:
+        if ids != self._marked or not self._found:  # A new arrow gets its row with the next fit.
             self._marked = ids
-            for row in self._select_marked()[:1]:
-                self.scrollTo(self.rows.index(row, 0))
+            rows = self._select_marked()
+            self._found = bool(rows or not ids)
+            if rows:
+                self.scrollTo(self.rows.index(rows[0], 0))
 
     def _select_marked(self) -> list[int]:
         origins, selection = self.rows.sheet.origins, QItemSelection()
@@ -157,6 +159,7 @@ class SheetView(QTableView):
     def _pick(self) -> None:
         if not self._following and (origins := self.rows.sheet.origins):
             self._marked = frozenset().union(*(origins[row] for row in self.selected_rows()))
+            self._found = True
             self.picked.emit(self._marked)
 
     def _share_width(self) -> None:

@@ -1,0 +1,1 @@
+"""Dialogs. Each only gathers the arguments of an edit."""
