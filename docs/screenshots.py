@@ -22,7 +22,7 @@ with tempfile.TemporaryDirectory() as home:
     window.document.select(
         [diagram.path_between(*(diagram.named[n].id for n in ("dem60", "dem65"))).id]
     )
-    while window.live.stale:
+    while window.live.busy:
         QTest.qWait(50)
     QTest.qWait(300)
     window.grab().save(str(Path(__file__).with_name("images") / "window.png"))

@@ -86,6 +86,8 @@ def distinct_names(given: Row) -> tuple[Row, list[Notice]]:
     if not changed:
         return given, []
     message = tr("Columns without a name of their own were given one: {changes}.")
+    if not any(given):
+        message = tr("No row holds names, so the first row is read as a case.") + " " + message
     note = Notice("renamed", message.format(changes=listing(changed.values())), tuple(changed))
     return list(names), [note]
 

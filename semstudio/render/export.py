@@ -3,8 +3,8 @@
 import math
 import os
 from collections.abc import Callable, Iterator
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
@@ -81,12 +81,12 @@ def _blank(mark: Mark) -> Mark:
 def _svg_text(mark: TextMark, left: float, top: float) -> Iterator[str]:
     """Qt would cut a name in two where its script changes, and pin each part for one font."""
     font, lines = typeset(mark.text, mark.font, mark.box.width)
-    families = quoteattr(", ".join([*font.families(), "sans-serif"]))
+    families = escape(", ".join([*font.families(), "sans-serif"]))
     for line, _, y in lines:
         text = escape("".join(char if char.isprintable() else " " for char in line))
         yield (
             f'<text x="{mark.box.x - left:.2f}" y="{mark.box.y + y - top:.2f}" '
-            f'text-anchor="middle" fill={quoteattr(mark.colour)} font-family={families} '
+            f'text-anchor="middle" fill="{escape(mark.colour)}" font-family="{families}" '
             f'font-size="{font.pixelSize()}" font-weight="{font.weight().value}">{text}</text>\n'
         )
 

@@ -87,7 +87,7 @@ class Figure:
             box = Shape(left + width / 2, bottom + 12 + height / 2, width, height)
             marks.append(
                 TextMark(
-                    0, "label", box, text, Font(13, False, self.view.font_family), self.style.ink
+                    0, "caption", box, text, Font(13, False, self.view.font_family), self.style.ink
                 )
             )
         return marks
@@ -121,7 +121,7 @@ class Figure:
         box = Shape(caption.x, caption.y, *_label_size(text, font))
         stale = self.overlay.stale and text != caption.text
         colour = self.style.stale if stale else self._colour(caption)
-        return TextMark(caption.id, "label", box, text, font, colour, look.fill)
+        return TextMark(caption.id, "caption", box, text, font, colour, look.fill)
 
 
 # A drag changes few variables, so the marks of the others are remembered.

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from semstudio.diagram.drawing import Id
 from semstudio.diagram.geometry.shapes import Route, Shape
 
-Part = Literal["body", "error", "label"]
+Part = Literal["body", "error", "label", "caption"]
 Bounds = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 

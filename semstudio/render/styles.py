@@ -41,7 +41,13 @@ STYLES = {
     "colour": Style(),
     "journal": Style(ink="#000000", faint="#000000", oval="#ffffff", line=1.0),
     "slides": Style(
-        ink="#16233b", faint="#3d4a63", box="#edf2fc", oval="#1d4f9e", line=1.7, numbers=1.07
+        ink="#16233b",
+        faint="#3d4a63",
+        box="#edf2fc",
+        oval="#1d4f9e",
+        selected="#0a9bf0",
+        line=1.7,
+        numbers=1.07,
     ),
 }
 

@@ -94,9 +94,8 @@ def estimate_lines(result: Result, origin: int) -> list[str]:
                 if found.free[at]
                 else tr("fixed")
             )
-            lines.append(
-                f"{parameter_name(row, table)}: {numbers.estimate(found.est[at], error=found.se[at])} ({test})"
-            )
+            value = numbers.estimate(found.est[at], error=found.se[at])
+            lines.append(f"{parameter_name(row, table)}: {value} ({test})")
     return lines
 
 

@@ -1,8 +1,6 @@
 """Starts the application."""
 
-import logging
 import sys
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -24,9 +22,14 @@ def run(file: Path | None) -> int:
     theme.apply()
     application.styleHints().colorSchemeChanged.connect(lambda: Window.apply_theme())
     sys.excepthook = report_fault
-    window = Window()
+    window = Window(furnished=False)
+
+    def go_on() -> None:
+        window.furnish()
+        window.files.start(file)
+
+    window.first_painted.connect(lambda: QTimer.singleShot(0, window, go_on))
     window.show()
-    QTimer.singleShot(0, window, lambda: window.files.start(file))
     return application.exec()
 
 
@@ -37,11 +40,15 @@ def report_fault(
     if issubclass(kind, KeyboardInterrupt):
         QApplication.quit()
         return
+    import logging.handlers
+
     log = settings.folder() / "faults.log"
     logger = logging.getLogger("semstudio")
     if not logger.handlers:
         logger.addHandler(
-            RotatingFileHandler(log, maxBytes=1 << 20, backupCount=1, encoding="utf-8")
+            logging.handlers.RotatingFileHandler(
+                log, maxBytes=1 << 20, backupCount=1, encoding="utf-8"
+            )
         )
     logger.error("SEM Studio %s", __version__, exc_info=(kind, error, trace))
     message = tr(

@@ -26,6 +26,7 @@ class Document(QObject):
     changed = Signal()
     replaced = Signal()
     """Another project or another model is on the canvas. It follows `changed`."""
+    loaded = Signal()
     grown = Signal()
     """Something was added that may lie out of view."""
     selection_changed = Signal()
@@ -64,6 +65,7 @@ class Document(QObject):
         self.past, self.future, self.path = [], [], path
         self.title, self._saved = path.stem if path else title, project if saved else None
         self._show(project, frozenset(), other=True)
+        self.loaded.emit()
 
     def mark_saved(self, path: Path) -> None:
         self.path, self.title, self._saved = path, path.stem, self.project

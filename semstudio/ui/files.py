@@ -26,7 +26,6 @@ from semstudio.render.figure import Figure
 from semstudio.render.overlay import overlay
 from semstudio.ui import settings
 from semstudio.ui.autosave import abandoned, discard
-from semstudio.ui.commands.clipboard import draw_script
 from semstudio.ui.jobs import wait_for
 from semstudio.ui.panels.start import samples
 
@@ -97,6 +96,7 @@ class Files:
         with self._explained():
             if path.suffix.lower() in SCRIPTS:
                 from semstudio.project.scripts import open_script
+                from semstudio.ui.commands.clipboard import draw_script
 
                 draw_script(self._window, open_script(path), path.stem)
             elif path.suffix.lower() != SUFFIX:
@@ -254,4 +254,6 @@ class Files:
         return box
 
     def _box(self, text: str, buttons: Button) -> int:
-        return self._message(text, buttons).exec()
+        answer = (box := self._message(text, buttons)).exec()
+        box.deleteLater()
+        return answer

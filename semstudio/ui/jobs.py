@@ -34,13 +34,17 @@ class Latest(QObject):
         self._stop = Event()
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def ask(self, job: Callable[[], object]) -> None:
+    def ask(self, job: Callable[[], object], patience: float = 0.0) -> None:
+        """An answer that comes within `patience` seconds is delivered before this returns."""
         self.cancel()
         stop = self._stop = Event()
         future = self._pool.submit(_run, job, stop)
-        future.add_done_callback(
-            lambda done: None if stop.is_set() else self._finished.emit(done, stop)
-        )
+        if patience and wait([future], patience).done:
+            self._deliver(future, stop)
+        else:
+            future.add_done_callback(
+                lambda done: None if stop.is_set() else self._finished.emit(done, stop)
+            )
 
     def cancel(self) -> None:
         self._stop.set()

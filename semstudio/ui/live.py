@@ -33,6 +33,9 @@ class LiveFit(QObject):
         assessment: the active model's. While `stale`, it is that of the model before the edit.
     """
 
+    patience = 0.025
+    """Seconds to wait for a refit before greying. Most come sooner, which saves a flicker."""
+
     changed = Signal()
     others_changed = Signal()
 
@@ -83,12 +86,13 @@ class LiveFit(QObject):
         wanted = {self._question(model): model for model in (project.model, *project.models)}
         self._answers = {q: self._answers[q] for q in wanted if q in self._answers}
         unanswered = next((question for question in wanted if question not in self._answers), None)
+        active = next(iter(wanted))
         if unanswered != self._asked:
             self._asked = unanswered
             self._worker.cancel()
             if unanswered is not None:
-                self._worker.ask(partial(_assess, wanted[unanswered], project.data))
-        active = next(iter(wanted))
+                patience = self.patience * (unanswered == active)
+                self._worker.ask(partial(_assess, wanted[unanswered], project.data), patience)
         assessment, stale = self._answers.get(active, self.assessment), active not in self._answers
         if assessment is not self.assessment or stale != self.stale:
             self.assessment, self.stale = assessment, stale

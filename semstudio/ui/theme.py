@@ -1,14 +1,15 @@
 """The look of the interface: colours, fonts, icons and the style sheet."""
 
 import sys
+import tomllib
 from functools import cache
 from importlib import resources
 from string import Template
 from typing import NamedTuple, cast
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from semstudio.render.painter import FAMILIES
@@ -54,9 +55,12 @@ DARK = Colours(
     trouble="#f2877d",
     trouble_line="#74403c",
 )
+GREY = "#7d889c"
+"""For small icons that suit both themes, and so need no repainting."""
 colours = LIGHT
 
 
+@cache
 def choice() -> str:
     """Return "system", "light" or "dark"."""
     return str(settings.store().value("theme", "system"))
@@ -64,6 +68,7 @@ def choice() -> str:
 
 def apply() -> None:
     global colours
+    choice.cache_clear()
     application = cast(QApplication, QApplication.instance())
     system = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     colours = DARK if choice() == "dark" or (choice() == "system" and system) else LIGHT
@@ -97,16 +102,32 @@ def apply() -> None:
 
 @cache
 def icon(name: str, colour: str = "") -> QIcon:
-    """Return a Material Design icon. Unless coloured, it takes the accent colour when checked."""
-    on = colour or colours.accent
-    made = qtawesome.icon(
-        f"mdi6.{name}",
-        color=colour or colours.text,
-        color_on=on,
-        color_on_active=on,
-        color_disabled=colours.disabled,
-    )
-    return cast(QIcon, made)
+    """Return an icon of `icons.toml`. Unless coloured, it takes the accent colour when checked."""
+    made, mode, state = QIcon(), QIcon.Mode, QIcon.State
+    for ink, in_mode, in_state in (
+        (colour or colours.text, mode.Normal, state.Off),
+        (colour or colours.accent, mode.Normal, state.On),
+        (colours.disabled, mode.Disabled, state.Off),
+    ):
+        drawing = QSvgRenderer(_ICON.format(ink=ink, path=_icon_paths()[name]).encode())
+        for size in (18, 36, 54):  # for screens of one to three pixels a point
+            pixmap = QPixmap(size, size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                drawing.render(painter)
+            made.addPixmap(pixmap, in_mode, in_state)
+    return made
+
+
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{path}" fill="none" '
+    'stroke="{ink}" stroke-width="1.9" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+)
+
+
+@cache
+def _icon_paths() -> dict[str, str]:
+    return tomllib.loads((resources.files("semstudio_resources") / "icons.toml").read_text("utf-8"))
 
 
 def on_screen(style: Style) -> Style:

@@ -3,76 +3,66 @@
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from semstudio.errors.language import tr
 from semstudio.ui import settings, theme
 from semstudio.ui.autosave import Autosave
-from semstudio.ui.canvas.canvas import Canvas
-from semstudio.ui.commands.bars import Bars
 from semstudio.ui.document import Document
 from semstudio.ui.files import Files
 from semstudio.ui.jobs import Latest
 from semstudio.ui.live import LiveFit
-from semstudio.ui.panels.checks import ChecksPanel
-from semstudio.ui.panels.inspector import Inspector
-from semstudio.ui.panels.models import ModelsPanel
-from semstudio.ui.panels.results import ResultsPanel
 from semstudio.ui.panels.start import StartPage
-from semstudio.ui.panels.variables import VariablesPanel
-from semstudio.ui.widgets.basics import STRETCH, Field, column, frame, holding
+from semstudio.ui.widgets.basics import Field
 
 
 class Window(QMainWindow):
-    open_windows: ClassVar[list["Window"]] = []
+    """With `furnished=False` it has only the start page until `furnish`, and so shows sooner."""
 
-    def __init__(self) -> None:
+    open_windows: ClassVar[list["Window"]] = []
+    first_painted = Signal()
+
+    def __init__(self, furnished: bool = True) -> None:
         super().__init__()
-        document = self.document = Document()
-        document.setParent(self)
-        self.live, self.files = LiveFit(document), Files(self)
-        self.canvas = Canvas(document, self.live)
-        self.variables = VariablesPanel(self.canvas, self.files.choose_data)
-        self.models = ModelsPanel(document, self.live, self.run)
-        self.results = ResultsPanel(document, self.live)
-        self.inspector, self.checks = (
-            Inspector(document, self.live),
-            ChecksPanel(document, self.live, self.run),
-        )
+        self.document = Document()
+        self.document.setParent(self)
+        self.live, self.files = LiveFit(self.document), Files(self)
         self.start_page, self._pages = StartPage(self.files), QStackedWidget()
         self._pages.addWidget(self.start_page)
-        self._pages.addWidget(self._workspace())
+        self._painted = False
         self.setCentralWidget(self._pages)
-        self.bars, self.autosave = Bars(self), Autosave(document)
+        self.setWindowTitle("SEM Studio")
+        self.menuBar().setMinimumHeight(29)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setAcceptDrops(True)
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
         if isinstance(geometry := settings.store().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        if furnished:
+            self.furnish()
 
+    def furnish(self) -> None:
+        from semstudio.ui.commands.bars import Bars
+        from semstudio.ui.workspace import Workspace
+
+        document, space = self.document, Workspace(self)
+        self.canvas, self.variables, self.models = space.canvas, space.variables, space.models
+        self.results, self.inspector, self.checks = space.results, space.inspector, space.checks
+        self._pages.addWidget(space)
+        self.bars, self.autosave = Bars(self), Autosave(document)
+        self.setAcceptDrops(True)
         document.changed.connect(lambda: self.show_start(False))
-        document.replaced.connect(self.canvas.setFocus)
+        document.loaded.connect(self.canvas.setFocus)
         document.selection_changed.connect(self.bars.refresh)
         self.canvas.tool_changed.connect(self.bars.refresh)
-        self.canvas.caption_opened.connect(self.inspector.edit_caption)
         self.show_start(True)
         Window.open_windows.append(self)
 
-    def _workspace(self) -> QWidget:
-        side = QScrollArea(widgetResizable=True)
-        side.setWidget(
-            holding(column(self.inspector, frame("rule"), self.checks, STRETCH, spacing=0))
-        )
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setMinimumWidth(260)
-        middle = _splitter(Qt.Orientation.Vertical, (self.canvas, 560, 7), (self.results, 260, 3))
-        left = _splitter(Qt.Orientation.Vertical, (self.variables, 560, 1), (self.models, 200, 0))
-        middle.setProperty("role", "quiet")
-        return _splitter(
-            Qt.Orientation.Horizontal, (left, 232, 0), (middle, 600, 1), (side, 290, 0)
-        )
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            self.first_painted.emit()
 
     @property
     def project_name(self) -> str:
@@ -140,13 +130,3 @@ class Window(QMainWindow):
         for worker in self.findChildren(Latest):
             worker.close()
         Window.open_windows.remove(self)
-
-
-def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
-    """Each part is a widget, its size and its share of any further room."""
-    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    for at, (widget, _, stretch) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(at, stretch)
-    splitter.setSizes([size for _, size, _ in parts])
-    return splitter

@@ -105,6 +105,7 @@ def test_unsaved_work_is_asked_about(user, tmp_path):
 
 
 def test_an_export_never_has_an_older_models_numbers(user):
+    user.window.live.patience = 0  # as with a model that takes its time
     user.click("x9")
     user.key("Del")
     assert user.window.live.stale

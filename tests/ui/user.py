@@ -1,7 +1,7 @@
 """Works the window by mouse and key events alone, and counts the gestures."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
@@ -24,10 +24,10 @@ class User:
     def settle(self):
         """Wait for the refit."""
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: not self.window.live.stale, timeout=30_000)
-        if not (QApplication.activePopupWidget() or QApplication.activeWindow()):
-            with self.qtbot.waitActive(self.window):  # as a window manager would after a dialog
-                self.window.activateWindow()
+        self.qtbot.waitUntil(lambda: not self.window.live.busy, timeout=30_000)
+        if not (QApplication.activePopupWidget() or QApplication.activeWindow() is self.window):
+            self.window.activateWindow()  # as a window manager would after a dialog
+            self.qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
         return self
 
     def item(self, *names):
@@ -104,8 +104,22 @@ class User:
     def key(self, *sequences):
         for sequence in sequences:
             self.gestures += 1
-            combination = QKeySequence(sequence)[0]
-            QTest.keyClick(self._receiver(), combination.key(), combination.keyboardModifiers())
+            keys = QKeySequence(sequence)
+            for at in range(keys.count()):
+                QTest.keyClick(self._receiver(), keys[at].key(), keys[at].keyboardModifiers())
+
+    def choose(self, text):
+        """Click an entry of the open menu."""
+        menu = QApplication.activePopupWidget()
+        (action,) = (action for action in menu.actions() if action.text() == text)
+        self.gestures += 1
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+
+    def right_click(self, target):
+        self.click(target, button=Qt.MouseButton.RightButton)
+        at = self.where(target)
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, self.canvas.mapToGlobal(at))
+        QApplication.sendEvent(self.canvas, event)
 
     def type(self, text, into=None, then="Return"):
         if into:

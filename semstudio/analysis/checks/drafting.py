@@ -55,9 +55,7 @@ def double_scales(diagram: Diagram) -> Iterator[Finding]:
             yield caution(
                 "scaled_twice",
                 tr("{name} is scaled twice").format(name=variable.name),
-                tr(
-                    "A loading and the variance are both fixed. That restricts the model, and worsens its fit."
-                ),
+                tr("A loading and the variance are both fixed. That restricts the model."),
                 [factor, fixed[0].id],
                 Repair(
                     tr("Free the loading"), partial(fix, places=[Place(fixed[0].id)], value=None)

@@ -69,17 +69,15 @@ def _offer(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
     menu = QMenu(canvas)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     offers = [
-        ("ellipse-outline", tr("New &factor with these {count} indicators"), _add_factor),
-        ("rectangle-outline", tr("Loose &boxes"), _add_boxes),
+        ("oval", tr("New &factor with these {count} indicators"), _add_factor),
+        ("box", tr("Loose &boxes"), _add_boxes),
     ]
     diagram = canvas.document.diagram
     stems = by_stem(name for name in columns if name not in diagram.named)
     if len(stems) > 1:
-        offers.insert(
-            0, ("circle-multiple-outline", tr("A factor for each &stem: {stems}"), drop_as_factors)
-        )
+        offers.insert(0, ("ovals", tr("A factor for each &stem: {stems}"), drop_as_factors))
     if diagram.endogenous.intersection(building_blocks(diagram)):
-        offers.append(("tune-variant", tr("Add as &controls"), drop_as_controls))
+        offers.append(("controls", tr("Add as &controls"), drop_as_controls))
     for icon, text, add in offers:
         text = text.format(count=len(columns), stems=literal(listing(stems, most=6)))
         menu.addAction(theme.icon(icon), text, partial(add, canvas, columns, at))

@@ -72,8 +72,6 @@ class Handles:
                 painter.drawRect(QRectF(pixel.x() - 3.5, pixel.y() - 3.5, 7, 7))
                 continue
             painter.drawEllipse(pixel, RADIUS, RADIUS)
-            icon = theme.icon(
-                "arrow-right" if kind == "path" else "arrow-left-right", theme.colours.accent
-            )
+            icon = theme.icon(kind, theme.colours.accent)
             icon.paint(painter, QRectF(pixel.x() - 7, pixel.y() - 7, 14, 14).toRect())
         painter.restore()

@@ -29,7 +29,7 @@ def hit_test(marks: Sequence[Mark], point: Point, reach: float) -> Hit | None:
         elif isinstance(mark, ShapeMark):
             if mark.shape.contains(point, 1):
                 return Hit(mark.id, mark.part)
-        elif mark.part == "label" and mark.id and mark.box.contains(point):
+        elif mark.part in ("label", "caption") and mark.id and mark.box.contains(point):
             return Hit(mark.id, mark.part)
     return nearest
 

@@ -93,7 +93,7 @@ def arrange_menu() -> Menu:
                 tr("Tidy"),
                 _tidy,
                 ("T",),
-                "auto-fix",
+                "tidy",
                 has_drawing,
                 about=tr("Lay out the selection, or the whole model."),
             ),

@@ -31,7 +31,7 @@ def file_menu() -> Menu:
                 tr("Open data…"),
                 lambda w: w.files.choose_data(),
                 ("Ctrl+Shift+O",),
-                "database-outline",
+                "data",
             ),
             Action(
                 "script", tr("Open lavaan syntax…"), lambda w: w.files.choose_script(), ("Ctrl+L",)
@@ -65,7 +65,7 @@ def file_menu() -> Menu:
                 tr("Export figure…"),
                 lambda w: w.files.export_figure(),
                 ("Ctrl+E",),
-                "export-variant",
+                "export",
                 has_drawing,
             ),
             None,

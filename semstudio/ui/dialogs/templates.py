@@ -56,6 +56,8 @@ class TemplateDialog(Dialog):
         )
         self.kinds.addItems([template.title for template in self._templates.values()])
         self.columns.addItems(columns)
+        self.kinds.setSpacing(4)
+        self.columns.setSpacing(3)
         for view, name, width in (
             (self.kinds, tr("Model"), 220),
             (self.columns, tr("Columns"), 140),

@@ -16,12 +16,6 @@ from semstudio.ui.live import LiveFit
 from semstudio.ui.widgets.basics import STRETCH, button, clear, column, label, row
 
 MOST = 12
-ICONS = {
-    "ok": "check-circle-outline",
-    "hint": "information-outline",
-    "caution": "alert-outline",
-    "trouble": "alert-octagon-outline",
-}
 
 
 class ChecksPanel(QWidget):
@@ -87,7 +81,7 @@ class Card(QFrame):
         self._panel, self.finding = panel, finding
         sign = QLabel()
         colour = getattr(theme.colours, finding.level, theme.colours.muted)
-        sign.setPixmap(theme.icon(ICONS[finding.level], colour).pixmap(17, 17))
+        sign.setPixmap(theme.icon(finding.level, colour).pixmap(17, 17))
         sign.setFixedSize(17, 17)
         boxed = bool(finding.detail)
         text = column(label(finding.title, "heading" if boxed else "", wrap=True), spacing=5)

@@ -91,7 +91,7 @@ class Inspector(QWidget):
     def _headings(self, items: list[Item]) -> tuple[str, str]:
         diagram, result = self._document.diagram, self._live.result
         if not items:
-            hint = tr("Select a variable or an arrow to free, fix or label it.")
+            hint = tr("Select an arrow to free, fix or label it.")
             return self._document.project.model.name, hint
         if len(items) > 1:
             count = sum(isinstance(item, Variable) for item in items)

@@ -37,7 +37,7 @@ class ModelsPanel(QWidget):
         self.list.setEditTriggers(QListWidget.EditTrigger.DoubleClicked)
         self.add.setAccessibleName(tr("Duplicate model"))
         self.add.setToolTip(tr("Duplicate this model, to try a change"))
-        self.add.setIcon(theme.icon("plus", theme.colours.muted))
+        self.add.setIcon(theme.icon("plus", theme.GREY))
         self.add.clicked.connect(lambda: run("duplicate_model"))
         head = row(label(tr("Models"), "heading"), STRETCH, self.add, margins=(6, 0, 0, 0))
         self.setLayout(column(head, self.list, spacing=4, margins=(8, 8, 8, 8)))

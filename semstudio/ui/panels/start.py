@@ -38,7 +38,7 @@ class StartPage(QWidget):
         super().__init__()
         self._files, self._recent = files, column(spacing=4)
         self.open_data = button(tr("Open data…"), files.choose_data, "primary")
-        self.open_data.setIcon(theme.icon("database-outline", theme.colours.on_accent))
+        self.open_data.setIcon(theme.icon("data", theme.colours.on_accent))
         openers = row(
             self.open_data,
             button(tr("Open project…"), files.choose_project),

@@ -47,7 +47,7 @@ class VariablesPanel(QWidget):
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search columns"))
         self.search.addAction(
-            theme.icon("magnify", theme.colours.muted), QLineEdit.ActionPosition.LeadingPosition
+            theme.icon("search", theme.GREY), QLineEdit.ActionPosition.LeadingPosition
         )
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._take_found)
@@ -211,7 +211,7 @@ class ColumnDelegate(QStyledItemDelegate):
             painter.setBrush(QColor(colours.tint))
             painter.drawRoundedRect(box.adjusted(0, 1, 0, -1), 5, 5)
         if name in self._view.used:
-            theme.icon("check", colours.ok).paint(painter, QRect(box.x() + 4, box.y() + 6, 14, 14))
+            theme.icon("tick", colours.ok).paint(painter, QRect(box.x() + 4, box.y() + 6, 14, 14))
         bars = summary.histogram if summary else ()
         for at, height in enumerate(bars):
             width, tall = 48 / len(bars), max(15 * height, 1)

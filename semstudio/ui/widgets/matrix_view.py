@@ -72,10 +72,8 @@ class MatrixView(QTableView):
         self.cells.beginResetModel()
         self.cells.matrix, self.cells.stale = matrix, stale
         self.cells.endResetModel()
-        longest = max(
-            [*matrix.columns, *(cell.text for cell in matrix.cells.values()), ""], key=len
-        )
-        width = self.fontMetrics().horizontalAdvance(longest) + 18
+        texts = sorted({*matrix.columns, *(cell.text for cell in matrix.cells.values())}, key=len)
+        width = max(map(self.fontMetrics().horizontalAdvance, texts[-30:]), default=0) + 18
         self.horizontalHeader().setDefaultSectionSize(min(max(width, 46), 140))
 
     def mark(self, ids: Set[Id]) -> None:

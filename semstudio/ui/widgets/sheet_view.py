@@ -13,8 +13,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QTableView
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from semstudio.diagram.drawing import Id
 from semstudio.report.sheet import Sheet
@@ -22,9 +22,8 @@ from semstudio.ui import theme
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-# Qt asks for seven roles a cell, and comparing plain integers is several times faster.
 TEXT, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
-COLOUR, TIP = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.ToolTipRole.value
+TIP = Qt.ItemDataRole.ToolTipRole.value
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -59,11 +58,7 @@ class SheetModel(QAbstractTableModel):
         return len(self.sheet.columns)
 
     def data(self, index: Index, role: int = TEXT) -> Any:
-        if role == TEXT:
-            return self.sheet.text(self.order[index.row()], index.column())
-        if role == ALIGNMENT:
-            return RIGHT if self.sheet.columns[index.column()].show else LEFT
-        return QColor(theme.colours.disabled) if role == COLOUR and self.stale else None
+        return self.sheet.text(self.order[index.row()], index.column()) if role == TEXT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):
@@ -81,6 +76,26 @@ def _is_blank(value: Any) -> bool:
     return first == "" or (isinstance(first, float) and math.isnan(first))
 
 
+class RowDelegate(QStyledItemDelegate):
+    """Qt's own delegate asks Python for seven roles a cell, which is several times slower."""
+
+    def __init__(self, rows: SheetModel) -> None:
+        super().__init__(rows)
+        self._rows = rows
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        rows, colours, box, at = self._rows, theme.colours, option.rect, index.column()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours.tint))
+        painter.setPen(QColor(colours.disabled if rows.stale else colours.text))
+        box, text = box.adjusted(15, 0, -15, 0), rows.sheet.text(rows.order[index.row()], at)
+        if rows.sheet.columns[at].show:  # A number may overflow, but is never cut.
+            painter.drawText(box, RIGHT | Qt.TextFlag.TextDontClip, text)
+        else:
+            line = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, LEFT | Qt.TextFlag.TextSingleLine, line)
+
+
 class SheetView(QTableView):
     picked = Signal(object)
     """The ids of the items whose rows the user selected."""
@@ -93,6 +108,7 @@ class SheetView(QTableView):
         self._following = self._found = False
         self.setAccessibleName(name)
         self.setModel(self.rows)
+        self.setItemDelegate(RowDelegate(self.rows))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
