@@ -6,7 +6,7 @@ from typing import Literal
 
 from semstudio.diagram.drawing import Covariance, Diagram, Id, Link, Point
 from semstudio.diagram.geometry.measure import Geometry
-from semstudio.diagram.geometry.obstacles import HEAD, LINE, Obstacles
+from semstudio.diagram.geometry.obstacles import CLOSE, HEAD, LINE, Obstacles
 from semstudio.diagram.geometry.shapes import Route, Shape, unit
 
 LabelKey = tuple[Id, Literal["link", "variance", "mean"]]
@@ -21,11 +21,12 @@ _SHARES = (0.5, 0.43, 0.57, 0.36, 0.64, 0.29, 0.71, 0.22, 0.78, 0.15, 0.85)
 _LAST_SHARES = tuple(n / 32 for n in range(3, 30))
 _ON_LINK = sorted(
     [(4 * abs(share - 0.5), share, 0.0) for share in _SHARES]
-    + [(3 + 4 * abs(share - 0.5), share, side) for share in _SHARES[:3] for side in (1.0, -1.0)]
+    + [(CLOSE + 4 * abs(share - 0.5), share, 0.0) for share in _LAST_SHARES]
+    + [(4 + 4 * abs(share - 0.5), share, side) for share in _SHARES for side in (1.0, -1.0)]
     + [
-        (3 * LINE + 4 * abs(share - 0.5) + 3 * abs(side), share, side)
+        (2 * LINE + 4 * abs(share - 0.5) + 3 * abs(side), share, side)
         for share in _LAST_SHARES
-        for side in (0.0, 1.0, -1.0, 1.8, -1.8)
+        for side in (1.0, -1.0, 1.8, -1.8)
     ]
 )
 """The places to try, best first: their cost, their share of the way, and the steps to the left."""
@@ -144,15 +145,16 @@ class _Placer:
             centre = routes[id_].at(1 - level * shortest / ways[id_])
             return self.obstacles.cost(centre, self.sizes[id_, "link"], id_, LINE)
 
-        best, fewest = 0.5, len(fan) + 1
+        best, least = 0.5, math.inf
         for level in _FAN_LEVELS:
-            misfits = sum(cost(id_, level) > 0 for id_ in fan)
-            if misfits < fewest:
-                best, fewest = level, misfits
-            if not fewest:
+            # Siblings are always close, so nearness counts only against a much freer level.
+            total = sum(min(cost(id_, level), LINE) for id_ in fan) + len(fan) * (level != 0.5)
+            if total < least:
+                best, least = level, total
+            if least <= len(fan):
                 break
         for id_ in fan:
-            if (id_, "link") not in self.placed and not cost(id_, best):
+            if (id_, "link") not in self.placed and cost(id_, best) < LINE:
                 self._put((id_, "link"), (1 - best * shortest / ways[id_], 0.0))
 
     def _along(self, id_: Id) -> Placement:
@@ -186,7 +188,9 @@ class _Placer:
                 if least <= 3 * ring:
                     return best
                 x, y = _next_to(anchor, size, side, gap)
-                cost = 3 * ring + self.obstacles.cost((anchor.x + x, anchor.y + y), size, None)
+                cost = self.obstacles.cost((anchor.x + x, anchor.y + y), size, None)
+                # Standing like its siblings matters more than a line that is merely near.
+                cost = 3 * ring + (cost if cost >= LINE else 0.0)
                 if cost < least:
                     best, least = (x, y), cost
         return best

@@ -10,8 +10,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from semstudio.diagram.drawing import Diagram, Id, Link, Point
+from semstudio.diagram.drawing import Covariance, Diagram, Id, Link, Point
+from semstudio.diagram.geometry.arcs import Arcs, usual_bend
 from semstudio.diagram.geometry.curves import Span, curve, span_of
+from semstudio.diagram.geometry.ends import Taken, parted
 from semstudio.diagram.geometry.error_terms import (
     STEM,
     Surroundings,
@@ -36,6 +38,7 @@ class Geometry:
         errors, error_routes: each endogenous variable's error term and its arrow.
         routes: every path and covariance.
         spans: what each route joins, from which it can be bent anew.
+        taken: the ends of other arrows that a route keeps away from, if there are any.
     """
 
     shapes: dict[Id, Shape]
@@ -43,6 +46,13 @@ class Geometry:
     error_routes: dict[Id, Route] = field(default_factory=dict)
     routes: dict[Id, Route] = field(default_factory=dict)
     spans: dict[Id, Span] = field(default_factory=dict)
+    taken: dict[Id, Taken] = field(default_factory=dict)
+
+    def bent(self, link: Link, bend: float) -> Route:
+        """Return the route that the link would take with this bend."""
+        span = self.spans[link.id]
+        route = curve(span, bend, isinstance(link, Covariance))
+        return parted(route, span, self.taken[link.id]) if link.id in self.taken else route
 
 
 def measure(diagram: Diagram, font_size: float = 14.0, error_circles: bool = True) -> Geometry:
@@ -89,6 +99,16 @@ def _route_paths(
         back = enter and (-enter[0], -enter[1])
         behind[target] = back if behind.get(target, back) == back else None
         behind[source] = None
+    # Heads give way to tails, since a fan of tails is evenly spread and shows any shift.
+    tails = {
+        id_: tuple([route.start for route, starts in tips[id_] if starts])
+        for id_ in {source for source, _ in pairs} & diagram.endogenous
+    }
+    for path in diagram.paths:
+        if path.target in tails:
+            taken = geometry.taken[path.id] = (), tails[path.target]
+            route = geometry.routes[path.id]
+            geometry.routes[path.id] = parted(route, geometry.spans[path.id], taken)
     return tips, behind
 
 
@@ -186,16 +206,26 @@ def _route_covariances(diagram: Diagram, geometry: Geometry, tips: _Tips, scale:
         else _away(shapes[id_], tuple(tips[id_]))
         for id_ in {id_ for link in diagram.covariances for id_ in (link.source, link.target)}
     }
+    busy = {
+        id_: (geometry.error_routes[id_].start,)
+        if id_ in errors
+        else tuple([route.start for route, _ in tips[id_]])
+        for id_ in outward
+    }
+    automatic = sum([link.bend is None for link in diagram.covariances])
+    arcs = Arcs([*shapes.values(), *errors.values()], automatic)
     for link in diagram.covariances:
         one, other = link.source, link.target
         ends = errors.get(one) or shapes[one], errors.get(other) or shapes[other]
         span = geometry.spans[link.id] = span_of(*ends, None, None)
-        bend = link.bend
-        if bend is None:
-            bend, decided = _arc(span, outward[one], outward[other], scale)
-            if not decided and bend_through(geometry, link, (middle_x, middle_y)) > 1:
-                bend = -bend
-        geometry.routes[link.id] = curve(span, bend, True)
+        taken = geometry.taken[link.id] = busy[one], busy[other]
+        if link.bend is not None:
+            geometry.routes[link.id] = geometry.bent(link, link.bend)
+            continue
+        bend, decided = usual_bend(span, outward[one], outward[other], scale)
+        if not decided and bend_through(geometry, link, (middle_x, middle_y)) > 1:
+            bend = -bend
+        geometry.routes[link.id] = arcs.clearest(span, bend, taken)
 
 
 @lru_cache(maxsize=512)
@@ -203,18 +233,3 @@ def _away(shape: Shape, tips: tuple[tuple[Route, bool], ...]) -> Point:
     """Return the direction in which a variable has the fewest paths."""
     ways = [unit(shape.centre, _stub(*tip)[1]) for tip in tips]
     return unit((sum(way[0] for way in ways), sum(way[1] for way in ways)), (0.0, 0.0))
-
-
-@lru_cache(maxsize=2048)
-def _arc(span: Span, one: Point, other: Point, scale: float) -> tuple[float, bool]:
-    """Return a covariance's bend, and whether the free directions at its ends chose its side."""
-    source, target, start, end = span
-    (dx, dy), (nx, ny), length = unit(start, end), left_of(start, end), math.dist(start, end)
-    lean = (one[0] + other[0]) * nx + (one[1] + other[1]) * ny
-    if one[0] * dx + one[1] * dy > 0.3 and other[0] * dx + other[1] * dy < -0.3:
-        depth = 0.0  # the ends face each other, with no outside between them
-    else:
-        # The depth grows with the span, so that arcs nest, but slower, so that they stay near.
-        clear = max(source.reach(nx, ny), target.reach(nx, ny))
-        depth = 8 + 0.4 * clear + 0.47 * length / (1 + length / (1500 * scale))
-    return (-depth if lean < -0.2 else depth), abs(lean) > 0.2

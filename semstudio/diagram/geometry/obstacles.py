@@ -7,8 +7,11 @@ from itertools import pairwise
 from semstudio.diagram.drawing import Id, Point
 from semstudio.diagram.geometry.shapes import Route, Shape, unit
 
-SHAPE, HEAD, LINE = 100.0, 40.0, 5.0
+SHAPE, HEAD, LINE = 100.0, 40.0, 8.0
 """The costs of covering a shape or a label, an arrowhead, and another arrow's line."""
+
+CLOSE, _MARGIN = 2.4, 16.0
+"""The cost of all but touching another line, as at a crossing. It fades out over the margin."""
 
 _CELL = 64.0
 _MOST_CELLS = 40
@@ -61,22 +64,24 @@ class Obstacles:
                 near = x0 < right and left < x1 and y0 < bottom and top < y1
                 if near and cost > worst and (not oval or oval.overlaps(Shape(x, y, *size), 2)):
                     worst = cost
-        covered = {owner}
-        for cell in cells:
+        if worst >= limit:
+            return worst
+        covered, gap = {owner}, _MARGIN
+        x_low, y_low, x_high, y_high = left - gap, top - gap, right + gap, bottom + gap
+        for cell in _cells(x_low, y_low, x_high, y_high):
             for x0, y0, x1, y1, a, b, c, line in self._pieces.get(cell, ()):
-                if (
-                    y0 < bottom
-                    and top < y1
-                    and x0 < right
-                    and left < x1
-                    and abs(a * x + b * y - c) < across * abs(a) + down * abs(b)
-                    and line not in covered
-                ):
+                if y0 > y_high or y_low > y1 or x0 > x_high or x_low > x1 or line in covered:
+                    continue
+                aside = abs(a * x + b * y - c) - across * abs(a) - down * abs(b)
+                aside /= abs(a) + abs(b) or 1.0
+                apart = max(aside, y0 - bottom, top - y1, x0 - right, left - x1)
+                if apart < 0:
                     covered.add(line)
                     worst += LINE
                     if worst >= limit:
                         return worst
-        return worst
+                gap = min(gap, apart)
+        return worst + CLOSE * (1 - max(gap, 0.0) / _MARGIN)
 
 
 def _cells(left: float, top: float, right: float, bottom: float) -> list[int]:

@@ -1,7 +1,7 @@
 """Boxes, ovals and curves, with the questions that drawing and picking ask of them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -143,6 +143,23 @@ def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
         return False
     vx, vy = dx - cx, dy - cy
     return (vx * (ay - cy) - vy * (ax - cx)) * (vx * (by - cy) - vy * (bx - cx)) < 0
+
+
+def touches(shape: Shape, points: Sequence[Point], margin: float) -> bool:
+    """Whether the line through the points comes within the margin of the shape."""
+    x, y, width, height, _ = shape
+    left, right = x - width / 2 - margin, x + width / 2 + margin
+    top, bottom = y - height / 2 - margin, y + height / 2 + margin
+    for one, other in pairwise(points):
+        if (
+            (one[1] > top or other[1] > top)
+            and (one[1] < bottom or other[1] < bottom)
+            and (one[0] > left or other[0] > left)
+            and (one[0] < right or other[0] < right)
+            and shape.meets(one, other, margin)
+        ):
+            return True
+    return False
 
 
 def hull(boxes: Iterable[Bounds]) -> Bounds:
