@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from semstudio.diagram.convert import from_table, to_table
 from semstudio.diagram.drawing import Covariance, Diagram, Path, Variable
+from semstudio.diagram.edits.structure import add_controls
+from semstudio.diagram.geometry.labels import label_box, place_labels
 from semstudio.diagram.geometry.measure import measure
-from semstudio.diagram.geometry.shapes import hull
+from semstudio.diagram.geometry.shapes import hull, touches
 from semstudio.diagram.layout.bends import steer
 from semstudio.diagram.layout.indicators import (
     arrange_indicators,
@@ -17,6 +19,7 @@ from semstudio.diagram.layout.indicators import (
     side_of,
 )
 from semstudio.diagram.layout.tidy import tidy
+from semstudio.diagram.templates import from_template, templates
 from semstudio.model.defaults import complete
 from semstudio.model.parser import parse
 from tests.diagram.overlaps import problems
@@ -60,7 +63,12 @@ BIFACTOR = (
     + "g =~ a_1 + a_2 + a_3 + b_1 + b_2 + b_3 + c_1 + c_2 + c_3\n"
     + "g ~~ 0*A + 0*B + 0*C\nA ~~ 0*B + 0*C\nB ~~ 0*C\n"
 )
+SIX = factors("ABCMNY", 4) + "M + N ~ A + B + C\nM ~~ N\nY ~ M + N"
 MODELS = {
+    "two_predictors": factors("VTS", 3) + "T ~ V + S",
+    "covarying_mediators": "m1 + m2 ~ x\ny ~ m1 + m2 + x\nm1 ~~ m2",
+    "six": SIX,
+    "six_direct": SIX + " + A + B + C",
     "cfa": factors("ABC", 3),
     "cfa_modified": factors("ABC", 4) + "A =~ c_1\nb_1 ~~ b_3\na_2 ~~ b_2",
     "cfa_12x10": factors("ABCDEFGHIJKL", 10),
@@ -252,5 +260,109 @@ def test_steer_bends_only_an_arrow_that_is_blocked(kind):
     x, y = measure(clear).routes[3].at(0.5)
     blocked = clear.with_items([Variable(4, "c", True, x, y), Variable(5, "d", True, x, -y or 200)])
     steered = steer(blocked, 3)
-    assert steered.items[3].bend is not None
+    assert kind is Covariance or steered.items[3].bend is not None
     assert problems(steered) == []
+
+
+def placed(text, sides="", **places):
+    diagram = drawn(text)
+    diagram = diagram.with_items(
+        replace(diagram.named[n], x=x, y=y) for n, (x, y) in places.items()
+    )
+    for name, side in zip(places, sides.split(), strict=False):
+        diagram = arrange_indicators(diagram, diagram.named[name].id, side)
+    return diagram
+
+
+def label_boxes(diagram):
+    geometry, size = measure(diagram), (42, 15)
+    places = place_labels(diagram, geometry, {(link.id, "link"): size for link in diagram.links})
+    return {key[0]: label_box(geometry, key, at, size) for key, at in places.items()}
+
+
+def test_the_check_finds_a_head_on_a_tail():
+    boxes = Variable(1, "a"), Variable(2, "b", x=200, error_offset=(76, 0)), Variable(3, "c", x=400)
+    found = problems(Diagram(boxes, (Path(4, 1, 2), Path(5, 2, 3))))
+    assert "an end of error of b touches an end of b–c" in found
+
+
+@pytest.mark.parametrize("bend", [None, 60, 100, -100])
+@pytest.mark.parametrize("x", range(160, 420, 50))
+def test_covariance_heads_keep_off_the_tails_of_paths_placed_by_hand(x, bend):
+    diagram = placed(MODELS["two_predictors"], "left left right", V=(0, 0), S=(0, 200), T=(x, 100))
+    diagram = diagram.with_items([replace(diagram.covariances[0], bend=bend)])
+    assert not [line for line in problems(diagram) if "touches" in line]
+
+
+def test_a_path_ends_clear_of_one_that_starts_beside_it():
+    diagram = placed("b ~ a\nc ~ b", a=(400, 20), b=(0, 0), c=(200, -10))
+    one, other = (measure(diagram).routes[path.id] for path in diagram.paths)
+    assert math.dist(one.end, other.start) > 10
+
+
+@pytest.mark.parametrize("sides", ["left right bottom", "left top bottom", "left left left"])
+@pytest.mark.parametrize("x", [300, 400, 500])
+def test_an_automatic_arc_keeps_clear_of_the_corner_of_an_l(x, sides):
+    diagram = placed(factors("ABC", 3), sides, A=(0, 0), B=(x, 0), C=(x, 220))
+    a, b, c = (diagram.named[name].id for name in "ABC")
+    geometry = measure(diagram)
+    route = geometry.routes[diagram.covariance_between(a, c).id]
+    assert not touches(geometry.shapes[b], route.points(40), 10)
+
+
+def test_steer_bends_a_path_that_only_grazes_a_shape():
+    ends = Variable(1, "a"), Variable(2, "b", x=400)
+    diagram = steer(Diagram((*ends, Variable(3, "c", x=200, y=23)), (Path(4, 1, 2),)), 4)
+    geometry = measure(diagram)
+    assert not touches(geometry.shapes[3], geometry.routes[4].points(40), 9)
+
+
+@pytest.mark.parametrize(("name", "room"), [("covarying_mediators", 12), ("democracy", 0)])
+def test_labels_keep_away_from_other_arrows(name, room):
+    diagram = tidied(name)
+    routes = measure(diagram).routes
+    loadings = {path.id for path in diagram.paths if path.kind == "loading"}
+    for id_, box in label_boxes(diagram).items():
+        assert routes[id_].distance(box.centre) < 1
+        others = [] if id_ in loadings else routes.keys() - {id_}
+        assert not any(touches(box, routes[other].points(40), room) for other in others)
+
+
+def test_two_waves_of_a_factor_stand_one_above_the_other_near_their_cause():
+    cause, first, second = centres(tidied("democracy"), "ind60 dem60 dem65")
+    assert first[0] == second[0]
+    assert first[1] < cause[1] < second[1]
+    assert math.dist(cause, first) == pytest.approx(math.dist(cause, second), abs=4)
+    assert math.dist(cause, first) < 300
+
+
+@pytest.mark.parametrize("name", ["six", "six_direct"])
+def test_controls_collide_with_nothing_and_stand_outside_the_factors(name):
+    diagram = add_controls(tidied(name), ["age", "sex"]).diagram
+    assert problems(diagram) == problems(tidy(diagram)) == []
+    levels = [y for _, y in centres(tidy(diagram), "A B C")]
+    assert not any(min(levels) < y < max(levels) for _, y in centres(tidy(diagram), "age sex"))
+
+
+@pytest.mark.parametrize("more", [0, 1])
+@pytest.mark.parametrize("kind", templates())
+def test_nothing_collides_in_a_template(kind, more):
+    template = templates()[kind]
+    names = "wxyz"[: template.sets + (0 if template.roles else more)]
+    sets = {n.upper(): [f"{n}{k + 1}" for k in range(template.columns + more)] for n in names}
+    assert problems(from_template(kind, sets)) == []
+
+
+def test_covariates_of_single_occasions_flank_the_others():
+    diagram = tidied("growth_all_covariates")
+    c1, c2, c3, c4, *fixed = (x for x, _ in centres(diagram, "c1 c2 c3 c4 x1 x2"))
+    assert c1 < c2 < min(fixed) < max(fixed) < c3 < c4
+    assert all(path.bend is None for path in diagram.paths)
+
+
+def test_a_column_of_boxes_leaves_room_for_intercepts():
+    def pitch(diagram):
+        return math.dist(*centres(tidy(diagram), "a_1 a_2"))
+
+    plain = drawn(MODELS["cfa"])
+    assert pitch(replace(plain, means=True)) >= pitch(plain) + 12

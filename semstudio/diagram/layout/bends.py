@@ -7,9 +7,10 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from semstudio.diagram.drawing import Covariance, Diagram, Id, Path, Point
-from semstudio.diagram.geometry.curves import curve
+from semstudio.diagram.geometry.arcs import ROOM
+from semstudio.diagram.geometry.ends import APART
 from semstudio.diagram.geometry.measure import Geometry, bend_through, measure
-from semstudio.diagram.geometry.shapes import Bounds, Route, Shape, cross
+from semstudio.diagram.geometry.shapes import Bounds, Route, Shape, cross, touches
 
 CLEARANCE = 3.0
 """An arrow that comes nearer to a shape seems to touch it."""
@@ -17,19 +18,21 @@ CLEARANCE = 3.0
 HIT = 100.0
 """The cost of running through a shape, where crossing a path costs 1."""
 
+_GRAZE, _NEAR, _JOINED = 6.0, 1.2, 8.0
+"""The costs of passing a shape without room and with little, and of ending on another end."""
+
 _DEPTHS = (14, 26, 38, 50, 64, 80, 98, 118, 140, 166, 196, 230, 270, 320, 380, 450, 540, 660, 820)
 
 
 def steer(diagram: Diagram, link_id: Id, font_size: float = 14.0) -> Diagram:
-    """Give the link a bend if it runs through an unrelated shape and a bend can help."""
+    """Give the link a bend if it runs through or along an unrelated shape and a bend can help."""
     link = diagram.items[link_id]
     if not isinstance(link, Path | Covariance):
         return diagram
     scene = Scene(diagram, measure(diagram, font_size))
-    hits = scene.hits(link, margin=0.0)
-    if not hits:
+    if not scene.hits(link, margin=ROOM):
         return diagram
-    bend, _ = scene.best_bend(link, HIT * hits)
+    bend, _ = scene.best_bend(link, scene.cost(link, scene.geometry.routes[link_id]) - 0.5)
     return diagram if bend is None else diagram.with_items([replace(link, bend=bend)])
 
 
@@ -59,7 +62,7 @@ class Scene:
         left, top, right, bottom = shape.bounds
         left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
         return sum(
-            _touches(shape, points, margin)
+            touches(shape, points, margin)
             for (x0, y0, x1, y1), points in self._paths.values()
             if x0 < right and left < x1 and y0 < bottom and top < y1
         )
@@ -79,7 +82,13 @@ class Scene:
         """Return how bad a route is, or some cost of at least `limit` once that is reached."""
         points, cost = route.points(16), 0.0
         for shape in self._near(link, route, points, 15.0, limit / HIT):
-            cost += HIT if _touches(shape, points, CLEARANCE + 1) else 1.2
+            if touches(shape, points, CLEARANCE + 1):
+                cost += HIT
+            else:
+                cost += _GRAZE if touches(shape, points, ROOM) else _NEAR
+        taken = self.geometry.taken.get(link.id, ((), ()))
+        for end, others in zip((route.start, route.end), taken, strict=True):
+            cost += _JOINED * any(math.dist(end, other) < 0.7 * APART for other in others)
         return cost if cost >= limit else cost + self.crossings(link.id, route)
 
     def best_bend(self, link: Path | Covariance, limit: float) -> tuple[float | None, float]:
@@ -98,7 +107,7 @@ class Scene:
             if price >= limit or depth > 120 + (length if bow else length / 2):
                 break
             for bend in (side * depth, -side * depth):
-                cost = price + self.cost(link, curve(span, bend, bow), limit - price)
+                cost = price + self.cost(link, self.geometry.bent(link, bend), limit - price)
                 if cost < limit:
                     best, limit = float(bend), cost
         return best, limit
@@ -124,27 +133,11 @@ class Scene:
                 and left < x1
                 and shape != source
                 and shape != target
-                and _touches(shape, points, margin)
+                and touches(shape, points, margin)
             ):
                 found.append(shape)
-                if most < math.inf and _touches(shape, points, CLEARANCE + 1):
+                if most < math.inf and touches(shape, points, CLEARANCE + 1):
                     most -= 1
                     if most <= 0:
                         break
         return found
-
-
-def _touches(shape: Shape, points: Sequence[Point], margin: float) -> bool:
-    x, y, width, height, _ = shape
-    left, right = x - width / 2 - margin, x + width / 2 + margin
-    top, bottom = y - height / 2 - margin, y + height / 2 + margin
-    for one, other in pairwise(points):
-        if (
-            (one[1] > top or other[1] > top)
-            and (one[1] < bottom or other[1] < bottom)
-            and (one[0] > left or other[0] > left)
-            and (one[0] < right or other[0] < right)
-            and shape.meets(one, other, margin)
-        ):
-            return True
-    return False

@@ -10,7 +10,7 @@ from semstudio.diagram.geometry.error_terms import STEM
 from semstudio.diagram.geometry.measure import error_diameter
 from semstudio.diagram.geometry.shapes import Bounds, Shape, hull
 from semstudio.diagram.geometry.sizes import spacing, variable_sizes
-from semstudio.diagram.layout.indicators import WAYS, Side, fan_depth, line_up
+from semstudio.diagram.layout.indicators import WAYS, Side, fan_depth, line_up, room_for_means
 from semstudio.diagram.layout.structure import Structure
 
 PAGE_WIDTH = 1200
@@ -65,6 +65,7 @@ class Grid:
         self.half_step = (30 if self.repeated and not self.turned else 50) * self.scale
         self.column_gap = 140 * self.scale
         self._endogenous = diagram.endogenous
+        self._means = {side: room_for_means(diagram, side, self.scale) for side in WAYS}
         # One depth a side keeps the lines of different factors in line with each other.
         self._depths = {
             side: max(
@@ -90,14 +91,14 @@ class Grid:
         hub, boxes = self.structure.hubs[block], self.structure.boxes[block]
         width, height = self.hub_sizes[block]
         if hub in self.repeated:
-            height += self._extra([hub]) - 14
+            height += self._extra([hub]) + (4 if self.turned else -14)
         elif hub in self._endogenous:
             height += self.error_room
         body = Shape(0, 0, width, height).bounds
         if not boxes:
             return Form(body)
         (dx, dy), sizes, extra = WAYS[side], [self.sizes[id_] for id_ in boxes], self._extra(boxes)
-        offsets = line_up(sizes, side, self._depths[side], self.scale, extra)
+        offsets = line_up(sizes, side, self._depths[side], self.scale, extra or self._means[side])
         placed = [Shape(*offset, *size) for offset, size in zip(offsets, sizes, strict=True)]
         # Error terms stand behind the boxes, or above or to the right of crowded ones.
         ex, ey = (abs(dy), -abs(dx)) if extra else (dx, dy)
@@ -144,6 +145,11 @@ class Grid:
         levels = sorted(set(rows))
         gaps: _Gaps = {(a, b): (b - a) * self.half_step for a, b in pairwise(levels)}
         order = sorted(range(len(rows)), key=lambda block: (columns[block], rows[block]))
+        passed = {
+            column
+            for one, other, *_ in self.structure.arrows
+            for column in range(columns[one] + 1, columns[other])
+        }
         for upper, lower in pairwise(order):
             if columns[upper] == columns[lower]:
                 bodies = (self.hub_sizes[upper][1] + self.hub_sizes[lower][1]) / 2
@@ -151,6 +157,8 @@ class Grid:
                     extents[upper][3] - extents[lower][1] + 36 * self.scale,
                     bodies + self._between.get((upper, lower), 0) * self.scale,
                 )
+                if (upper, lower) in self._between and columns[upper] in passed:
+                    need += 56 * self.scale  # the link's number must stand clear of a crossing
                 key = rows[upper], rows[lower]
                 gaps[key] = max(gaps.get(key, 0.0), need)
         places = _tightest(levels, gaps)
@@ -167,9 +175,14 @@ class Grid:
         for edge in self.structure.arrows or self.structure.covariances:
             key = columns[edge.one], columns[edge.other]
             counts[key] += 1
-            many = self.column_gap + (3 if self.turned else 14) * self.scale * (counts[key] - 4)
+            if key[1] - key[0] > 1:  # a long arrow also crowds each gap on its way
+                counts.update(gap for gap in pairwise(levels) if key[0] <= gap[0] < key[1])
             if key[0] < key[1]:
-                room[key] = max(room.get(key, 0.0), many, 0.36 * abs(ys[edge.one] - ys[edge.other]))
+                steep = 0.36 * abs(ys[edge.one] - ys[edge.other])
+                room[key] = max(room.get(key, self.column_gap), steep)
+        for key, gap in room.items():
+            many = (5 if self.turned else 20) * self.scale * (counts[key] - 4)
+            room[key] = max(gap, self.column_gap + many)
         gaps: _Gaps = {key: half[key[0]] + half[key[1]] + gap for key, gap in room.items()}
         for block, boxes in enumerate(self.structure.boxes):
             if not boxes:

@@ -81,7 +81,8 @@ def arrange_indicators(
         return diagram
     all_sizes, scale = variable_sizes(diagram, font_size), spacing(font_size)
     sizes = [all_sizes[box.id] for box in boxes]
-    offsets = line_up(sizes, side, fan_depth(all_sizes[factor], sizes, side, scale), scale)
+    depth = fan_depth(all_sizes[factor], sizes, side, scale)
+    offsets = line_up(sizes, side, depth, scale, room_for_means(diagram, side, scale))
     ids = {box.id for box in boxes}
     moved: list[Item] = [
         replace(box, x=hub.x + x, y=hub.y + y, error_offset=None)
@@ -89,6 +90,11 @@ def arrange_indicators(
     ]
     moved += [replace(link, bend=None, label_at=None) for link in diagram.links if link.ends & ids]
     return diagram.with_items(moved)
+
+
+def room_for_means(diagram: Diagram, side: Side, scale: float) -> float:
+    """Return the extra gap in a column that keeps each intercept nearest to its own box."""
+    return 12 * scale if diagram.means and WAYS[side][0] else 0.0
 
 
 def fan_depth(hub: Point, sizes: Sequence[Point], side: Side, scale: float) -> float:

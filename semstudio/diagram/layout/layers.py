@@ -17,10 +17,12 @@ def groups(count: int, pairs: Iterable[tuple[int, int]]) -> list[int]:
     return group
 
 
-def first_columns(structure: Structure) -> list[int]:
-    """Put every cause left of its effects. The two of a reciprocal pair share a column."""
+def first_columns(structure: Structure, stacked: Iterable[tuple[int, int]] = ()) -> list[int]:
+    """Put every cause left of its effects. Reciprocal and `stacked` pairs share a column."""
     pairs = {(edge.one, edge.other) for edge in structure.causes}
-    group = groups(len(structure.hubs), (pair for pair in pairs if pair[::-1] in pairs))
+    group = groups(
+        len(structure.hubs), [*stacked, *(pair for pair in pairs if pair[::-1] in pairs)]
+    )
     causes: dict[int, set[int]] = {node: set() for node in group}
     for one, other in pairs:
         if group[one] != group[other]:

@@ -25,6 +25,7 @@ def score(grid: Grid, plan: Plan, limit: float = math.inf) -> float:
         return (x + dock[0], y + dock[1]) if dock else (x, y)
 
     cost = _page(grid, plan, centres) + _lines(grid, plan) + _habits(grid, plan)
+    cost += _uneven(grid, centres)
     lines = []
     for edges, importance in ((structure.arrows, 1.0), (structure.covariances, 0.2)):
         for one, other, source, target, weight in edges:
@@ -105,6 +106,17 @@ def _page(grid: Grid, plan: Plan, centres: Sequence[Point]) -> float:
     return max(width, height) / 400 + (width + height) / 1600
 
 
+def _uneven(grid: Grid, centres: Sequence[Point]) -> float:
+    """Uneven gaps between repeated measures suggest uneven times, lopsided ones most of all."""
+    cost = 0.0
+    for line in grid.structure.series:
+        levels = [centres[grid.structure.block_of[id_]][1] / grid.scale for id_ in line]
+        gaps = [abs(later - earlier) for earlier, later in pairwise(levels)]
+        lopsided = max(abs(one - other) for one, other in zip(gaps, reversed(gaps), strict=True))
+        cost += (max(gaps) - min(gaps)) / 200 + lopsided / 60
+    return cost
+
+
 def _lines(grid: Grid, plan: Plan) -> float:
     """Return the cost of lines of boxes that are broken up, or in the way."""
     structure, (columns, rows, sides) = grid.structure, plan
@@ -140,7 +152,14 @@ def _habits(grid: Grid, plan: Plan) -> float:
         if boxes:
             column = columns[block]
             usual = "left" if column == first else "right" if column == last else None
-            cost += 0.0 if sides[block] == usual else 0.8 if WAYS[sides[block]][0] else 0.4
+            if sides[block] != usual:
+                cost += 0.8 if WAYS[sides[block]][0] else 0.7 if usual and boxes[1:] else 0.4
+    # A box among the factors of a column is hemmed in by their covariances.
+    for column in set(columns):
+        members = [block for block in range(len(rows)) if columns[block] == column]
+        if levels := [rows[block] for block in members if structure.boxes[block]]:
+            between = [block for block in members if min(levels) < rows[block] < max(levels)]
+            cost += 2.5 * sum(not structure.boxes[block] for block in between)
     # Within a column, variables keep the order in which they were named.
     above: dict[int, int] = {}
     for column, row in zip(columns, rows, strict=True):

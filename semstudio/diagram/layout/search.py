@@ -9,6 +9,7 @@ from semstudio.diagram.layout.grid import PAGE_WIDTH, Grid, Plan
 from semstudio.diagram.layout.indicators import WAYS, Side
 from semstudio.diagram.layout.layers import first_columns, first_rows, groups
 from semstudio.diagram.layout.score import score
+from semstudio.diagram.layout.structure import Structure
 
 _EFFORT = 9_000
 """Blocks and arrows looked at for each 30 variables. A count, unlike a clock, is repeatable."""
@@ -37,7 +38,56 @@ def best_plan(grid: Grid) -> Plan:
         draft = draft._replace(chosen=dict.fromkeys(range(len(columns)), "left"))
         plan = _Search(grid).best(draft) if structure.arrows else _Search(grid).plan(draft)
         return _folded(grid, plan)
-    return _Search(grid).best(draft)
+    starts = draft, *_stacked(structure), *_flanked(structure, draft)
+    plans = [_Search(grid).best(start) for start in starts]
+    return min(plans, key=lambda plan: score(grid, plan))
+
+
+def _stacked(structure: Structure) -> Iterator[_Draft]:
+    """Yield a start with a factor above its effect, where the boxes of just these two share a line.
+
+    Side by side, their rows of boxes would push them far apart, and their common causes with them.
+    """
+    team = groups(len(structure.hubs), structure.ties)
+    pairs = [
+        (one, other)
+        for one, other, *_ in structure.causes
+        if team[one] == team[other] and team.count(team[one]) == 2
+    ]
+    if len(pairs) != 1:  # several such pairs are a panel, whose time runs rightwards
+        return
+    columns = first_columns(structure, pairs)
+    if all(columns[e.one] < columns[e.other] or e[:2] in pairs for e in structure.causes):
+        yield _Draft(tuple(columns), tuple(first_rows(structure, columns)), {})
+
+
+def _flanked(structure: Structure, draft: _Draft) -> Iterator[_Draft]:
+    """Yield a start with the covariates of single occasions on both flanks of the other causes.
+
+    Their paths must pass outside the growth factors, which no single move achieves.
+    """
+    if len(structure.series) != 1:
+        return
+    time = {id_: n for n, id_ in enumerate(structure.series[0])}
+    columns = draft.columns
+    occasion = {
+        edge.one: time[edge.target]
+        for edge in structure.arrows
+        if edge.target in time and columns[edge.other] - columns[edge.one] > 1
+    }
+    if not occasion:
+        return
+    rows = list(draft.rows)
+    for column in set(columns):
+        members = sorted(
+            (block for block in range(len(rows)) if columns[block] == column),
+            key=lambda block: (occasion.get(block, (len(time) - 1) / 2), draft.rows[block]),
+        )
+        for place, block in enumerate(members):
+            rows[block] = 2 * place - len(members)
+            if block in occasion:
+                rows[block] += 2 if 2 * occasion[block] >= len(time) else -2
+    yield draft._replace(rows=tuple(rows))
 
 
 def _folded(grid: Grid, plan: Plan) -> Plan:

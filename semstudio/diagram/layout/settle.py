@@ -9,12 +9,12 @@ from collections.abc import Iterator, Set
 from msgspec.structs import replace
 
 from semstudio.diagram.drawing import Covariance, Diagram, Id, Point
-from semstudio.diagram.geometry.curves import curve
 from semstudio.diagram.geometry.error_terms import DIRECTIONS, STEM, error_term, offset_towards
 from semstudio.diagram.geometry.measure import Geometry, measure
 from semstudio.diagram.geometry.shapes import unit
 from semstudio.diagram.geometry.sizes import measurement
 from semstudio.diagram.layout.bends import HIT, Scene
+from semstudio.diagram.layout.stagger import stagger
 
 _ANGLES = [math.radians(22.5 + 45 * n) for n in range(8)]
 _MORE_DIRECTIONS = DIRECTIONS | {(math.cos(angle), math.sin(angle)): 0.9 for angle in _ANGLES}
@@ -30,7 +30,7 @@ def settle(diagram: Diagram, movable: Set[Id], font_size: float) -> tuple[Diagra
     diagram = _bend_paths(diagram, movable, font_size, yielding)
     diagram = _move_errors(diagram, movable, font_size)
     diagram = _bend_paths(diagram, movable, font_size, set())
-    diagram = _bend_covariances(diagram, movable, font_size)
+    diagram = stagger(_bend_covariances(diagram, movable, font_size), movable, font_size)
     scene = Scene(diagram, measure(diagram, font_size))
     return diagram, sum(scene.hits(link, margin=1) > 0 for link in diagram.links)
 
@@ -43,7 +43,7 @@ def _bend_paths(diagram: Diagram, movable: Set[Id], font_size: float, yielding: 
             bend, _ = scene.best_bend(path, HIT * hits)
             if bend is not None:
                 bent.append(replace(path, bend=bend))
-                scene.update(path, curve(geometry.spans[path.id], bend))
+                scene.update(path, geometry.bent(path, bend))
     diagram = diagram.with_items(bent)
     return diagram if yielding or not bent else _pinned(diagram, geometry, movable, font_size)
 
