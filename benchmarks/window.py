@@ -18,6 +18,7 @@ import semstudio
 from semstudio.data.dataset import Dataset
 from semstudio.diagram.convert import from_table
 from semstudio.diagram.layout.tidy import tidy
+from semstudio.diagram.view import Suggesting
 from semstudio.model.defaults import read_syntax
 from semstudio.project.project import Model, Project
 from semstudio.ui import theme
@@ -99,6 +100,29 @@ def frames(window):
     QTest.mouseRelease(canvas, LEFT, PLAIN, at)
 
 
+def big_table(window):
+    """Sort, filter and copy every modification index under Amos's convention."""
+    document, tab = window.document, window.results.suggestions
+    document.commit("", document.project.with_convention("amos"))
+    document.look(suggesting=Suggesting(threshold=0))
+    window.results.open_tab("suggestions")
+    while window.live.busy or tab.busy:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    table = tab.table
+    print(f"a table of {table.rows.rowCount():,} rows:", end="")
+    for name, job in (
+        ("sort", lambda: table.sortByColumn(3, Qt.SortOrder.AscendingOrder)),
+        ("copy", lambda: QTest.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)),
+        ("filter", lambda: window.results.filter.setText("q1")),
+    ):
+        start = time.perf_counter()
+        job()
+        QApplication.processEvents()
+        print(f" {name} {1000 * (time.perf_counter() - start):.0f} ms", end="")
+    print()
+    QApplication.clipboard().clear()
+
+
 def report(what, times):
     times = sorted(times)
     high = times[int(0.95 * len(times)) - 1]
@@ -124,5 +148,6 @@ if __name__ == "__main__":
             load(window, *size)
             report(f"edit to new numbers, {size[0] * size[1]} indicators", edits(window))
         report("frame of a drag, 120 indicators", frames(window))
+        big_table(window)
         window.document.load(Project())
         window.close()

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import msgspec
+
 from semstudio.analysis.checks import drafting, outcome
 from semstudio.analysis.checks.finding import Finding
 from semstudio.analysis.checks.identification import explain
-from semstudio.analysis.fit import fit_with, parameter_table
+from semstudio.analysis.fit import fit_with, on_baseline, parameter_table
 from semstudio.analysis.options import Options
 from semstudio.analysis.result import Result
 from semstudio.analysis.source import Source
@@ -15,6 +17,7 @@ from semstudio.errors import SemError
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.estimation.blocks import Blocks
+from semstudio.estimation.constraints import Restrictions
 from semstudio.estimation.identification import parameter_rows, undetermined
 from semstudio.model.ram import Ram
 from semstudio.model.table import Table
@@ -30,8 +33,17 @@ class Assessment:
     free: int = 0
 
 
-def assess(diagram: Diagram, data: Dataset | None, options: Options) -> Assessment:
-    """Check a diagram, with or without data, and fit it if nothing stands in the way."""
+def assess(
+    diagram: Diagram,
+    data: Dataset | None,
+    options: Options,
+    baseline: tuple[str, Diagram] | None = None,
+) -> Assessment:
+    """Check a diagram, with or without data, and fit it if nothing stands in the way.
+
+    Args:
+        baseline: the name and diagram of a model to take for the baseline.
+    """
     if not diagram.variables:
         return Assessment(())
     findings = list(drafting.empty_factors(diagram))
@@ -46,11 +58,18 @@ def assess(diagram: Diagram, data: Dataset | None, options: Options) -> Assessme
     try:
         table = parameter_table(diagram, Source(data, options.group) if data else None, options)
         ram = Ram(table)
-        free = ram.q
+        restrictions = Restrictions(ram)
+        free = table.moment_count - restrictions.df
         if not unfinished:
-            findings += _identification(diagram, ram)
+            findings += _identification(diagram, restrictions)
         if data and all(finding.level != "trouble" for finding in findings):
-            result = fit_with(diagram, data, options)
+            result = fit_with(
+                diagram, data, msgspec.structs.replace(options, baseline="independence")
+            )
+            try:
+                result = on_baseline(result, data, options, baseline)
+            except SemError as error:
+                findings.append(outcome.of_baseline(error))
             findings += outcome.of_result(diagram, result)
             _ = (
                 result.estimates,
@@ -67,10 +86,11 @@ def assess(diagram: Diagram, data: Dataset | None, options: Options) -> Assessme
     return Assessment(tuple(findings), result, table.moment_count, free)
 
 
-def _identification(diagram: Diagram, ram: Ram) -> list[Finding]:
+def _identification(diagram: Diagram, restrictions: Restrictions) -> list[Finding]:
+    ram = restrictions.ram
     with numerics():
-        rows = parameter_rows(ram, undetermined(ram, Blocks(ram)))
-    title = tr("Identified, {df} degrees of freedom").format(df=ram.df)
-    if ram.df == 1:
+        rows = parameter_rows(ram, undetermined(ram, Blocks(ram), restrictions))
+    title = tr("Identified, {df} degrees of freedom").format(df=restrictions.df)
+    if restrictions.df == 1:
         title = tr("Identified, 1 degree of freedom")
     return explain(diagram, rows) or [Finding("identified", "ok", title)]

@@ -2,14 +2,26 @@
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from semstudio.analysis.result import Result
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
-from semstudio.inference.fit_measures import chisq_tail
+from semstudio.estimation.algebra import numerics
+from semstudio.inference.indices import Test, chisq_tail, noncentral
+from semstudio.inference.nesting import incomparable, reproduces
+
+
+class Difference(NamedTuple):
+    """`rmsea_diff` is the RMSEA of the difference (Savalei, Brace and Fouladi 2023)."""
+
+    chisq_diff: float = math.nan
+    df_diff: float = math.nan
+    pvalue: float = math.nan
+    rmsea_diff: float = math.nan
+    note: str = ""
 
 
 def compare(*results: Result) -> pd.DataFrame:
@@ -22,41 +34,28 @@ def compare(*results: Result) -> pd.DataFrame:
         raise ModelError(tr("compare takes two or more results of fit."), "not_a_result")
     order = sorted(range(len(results)), key=lambda at: results[at].fit_measures["df"])
     ranked = [results[at] for at in order]
-    tests = [(math.nan, math.nan, math.nan, ""), *(_test(*pair) for pair in pairwise(ranked))]
-    rows = [
-        (m["df"], m["chisq"], *test[:3], m["aic"], m["bic"], test[3])
-        for m, test in zip((result.fit_measures for result in ranked), tests, strict=True)
-    ]
-    columns = ["df", "chisq", "chisq_diff", "df_diff", "pvalue", "aic", "bic", "note"]
-    return pd.DataFrame(rows, index=order, columns=columns)
+    tests = pd.DataFrame([Difference(), *(difference(*pair) for pair in pairwise(ranked))], order)
+    measures = pd.DataFrame([result.fit_measures for result in ranked], order)
+    parts = measures[["df", "chisq"]], tests.drop(columns="note"), measures[["aic", "bic", "ecvi"]]
+    return pd.concat([*parts, tests.note], axis=1)
 
 
-def _test(freer: Result, stricter: Result) -> tuple[float, float, float, str]:
-    if reason := _incomparable(freer, stricter):
-        return math.nan, math.nan, math.nan, reason
+@numerics()
+def difference(one: Result, other: Result) -> Difference:
+    """Test two models against each other, if the one with more df is nested in the other."""
+    freer, stricter = sorted((one, other), key=lambda result: result.solution.df)
+    if reason := incomparable(freer.solution, stricter.solution):
+        return Difference(note=reason)
     chisq, df = (stricter.fit_measures[name] - freer.fit_measures[name] for name in ("chisq", "df"))
+    nested = chisq > -1e-4 and reproduces(freer.table, stricter.solution)
+    if df == 0 and nested and chisq < 1e-4:
+        return Difference(0.0, 0, note=tr("Equivalent: equal df and equal fit."))
     if df == 0:
-        return chisq, df, math.nan, tr("The degrees of freedom are equal, so there is no test.")
-    if chisq < -1e-6:
-        return chisq, df, math.nan, tr("The stricter model fits better, so they are not nested.")
+        return Difference(chisq, df, note=tr("No test: the df are equal."))
+    if not nested:
+        return Difference(chisq, df, note=tr("No test: they are not nested."))
+    sample, test = freer.solution.sample, Test(max(chisq, 0.0), df)
+    rmsea = noncentral(test, sample.weight, 1 if sample.convention == "amos" else len(sample.n))
     alike = freer.table.has_means == stricter.table.has_means
     note = "" if alike else tr("Only one model has means, so AIC and BIC cannot be compared.")
-    return chisq, df, chisq_tail(chisq, df), note
-
-
-def _incomparable(a: Result, b: Result) -> str:
-    if not (a.converged and b.converged):
-        return tr("One of the models did not converge.")
-    if set(a.table.observed) != set(b.table.observed):
-        return tr("The models have different observed variables.")
-    if set(a.table.groups) != set(b.table.groups):
-        return tr("The models have different groups.")
-    one, other = a.solution.sample, b.solution.sample
-    groups = [b.table.groups.index(name) for name in a.table.groups]
-    at = [b.table.observed.index(name) for name in a.table.observed]
-    same = (
-        np.array_equal(one.n, other.n[groups])
-        and np.allclose(one.sd, other.sd[np.ix_(groups, at)], rtol=1e-9, atol=0)
-        and np.allclose(one.correlations, other.correlations[np.ix_(groups, at, at)], 0, 1e-9)
-    )
-    return "" if same else tr("The models were fitted to different cases.")
+    return Difference(*test, chisq_tail(*test), rmsea["rmsea"], note)

@@ -14,6 +14,7 @@ from semstudio.errors import ModelError
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.estimation.solution import estimate
+from semstudio.inference.baseline import growth_series, intercept_only
 from semstudio.model.defaults import complete
 from semstudio.model.groups import tie_groups
 from semstudio.model.parser import parse
@@ -41,8 +42,25 @@ def fit_with(model: str | Diagram, data: Data, options: Options) -> Result:
     table = parameter_table(model, source, options)
     with numerics():
         sample = source.sample(table)
-        solution = estimate(Ram(table), sample)
-    return Result(solution, options, partial(source.warnings, table, sample))
+        solution = estimate(Ram(table), sample.under(options.convention))
+    result = Result(solution, options, partial(source.warnings, table, sample))
+    return on_baseline(result, data, options)
+
+
+def on_baseline(
+    result: Result, data: Data, options: Options, model: tuple[str, Diagram] | None = None
+) -> Result:
+    """Return the result with the baseline that the options ask for, or with this named model."""
+    if model:
+        other = fit_with(model[1], data, replace(options, baseline="independence"))
+        return result.with_baseline(other, model[0])
+    if options.baseline == "independence":
+        return result
+    if not growth_series(result.table):
+        raise ModelError(tr("Only a growth model has an intercept-only baseline."), "bad_baseline")
+    with numerics():
+        null = estimate(Ram(intercept_only(result.table)), result.solution.sample)
+    return result.with_baseline(Result(null, options, list), tr("Intercept-only"))
 
 
 def parameter_table(model: str | Diagram, source: Source | None, options: Options) -> Table:

@@ -10,7 +10,12 @@ from msgspec import Struct
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
 
-CHOICES = {"estimator": ("ML",), "missing": ("listwise",), "convention": ("lavaan",)}
+CHOICES = {
+    "estimator": ("ML",),
+    "missing": ("listwise",),
+    "convention": ("lavaan", "amos", "lisrel"),
+    "baseline": ("independence", "intercept_only"),
+}
 
 
 class Options(Struct, frozen=True):
@@ -24,6 +29,7 @@ class Options(Struct, frozen=True):
     means: bool | None = None
     std_lv: bool = False
     convention: str = "lavaan"
+    baseline: str = "independence"
 
     def updated(self, given: Mapping[str, Any]) -> "Options":
         """Return these options with the given ones in their place. None changes nothing."""

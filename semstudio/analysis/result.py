@@ -2,29 +2,31 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from semstudio.analysis import modifications
+from semstudio.analysis.frames import for_each_group, frame
 from semstudio.analysis.options import Options, require_choice
+from semstudio.analysis.source import Data, Source
 from semstudio.errors import DataError, ModelError, Notice
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
+from semstudio.estimation.constraints import Defined
+from semstudio.estimation.likelihood import Likelihood
 from semstudio.estimation.solution import Solution
-from semstudio.inference import residuals, scores
+from semstudio.inference import reliability, residuals, scores
 from semstudio.inference.admissibility import INADMISSIBLE, solution_warnings
-from semstudio.inference.effects import effects
-from semstudio.inference.estimates import Estimates, estimates
-from semstudio.inference.fit_measures import fit_measures
-from semstudio.inference.modification import modification_indices
+from semstudio.inference.baseline import Baseline, growth_series, independence
+from semstudio.inference.effects import effects, specific_effects
+from semstudio.inference.estimates import Estimates, defined_estimates, estimates, wald
+from semstudio.inference.fit_measures import fit_measures, own_test, saturated
+from semstudio.inference.nesting import in_order_of, incomparable, reproduces
 from semstudio.inference.precision import Precision
 from semstudio.inference.standardized import r_squared
-from semstudio.model.ram import M
-from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION
+from semstudio.model.table import DEFINITION
 from semstudio.model.writer import write_syntax
-
-_TEXT = pd.StringDtype(na_value=np.nan)
 
 
 class Result:
@@ -36,6 +38,7 @@ class Result:
         self.solution, self.options, self._notes = solution, options, notes
         self.table = solution.ram.table
         self.converged = solution.converged
+        self.baseline_name = tr("Independence")
 
     def __repr__(self) -> str:
         measures = self.fit_measures
@@ -62,6 +65,11 @@ class Result:
     def warnings(self) -> list[Notice]:
         return [*solution_warnings(self.precision), *self._notes()]
 
+    @cached_property
+    def growth_series(self) -> list[list[str]]:
+        """The waves of each growth curve in the model."""
+        return growth_series(self.table)
+
     @property
     def inadmissible(self) -> tuple[str, ...]:
         """The variables with a negative variance or impossible correlations."""
@@ -69,9 +77,53 @@ class Result:
         return tuple(dict.fromkeys(name for notice in found for name in notice.variables))
 
     @cached_property
+    def _baseline(self) -> Baseline:
+        solution = self.solution
+        return independence(solution.ram, solution.sample, self.options.convention == "lavaan")
+
+    @cached_property
     @numerics()
     def fit_measures(self) -> Mapping[str, float]:
-        return fit_measures(self.solution)
+        return fit_measures(self.solution, own_test(self.solution), self._baseline)
+
+    @numerics()
+    def fit_table(self) -> pd.DataFrame:
+        """Return all fit measures, with a column each for the saturated and the baseline model."""
+        others = {"saturated": saturated(self.solution.sample), "baseline": self._baseline}
+        columns = {
+            name: fit_measures(self.solution, m, self._baseline) for name, m in others.items()
+        }
+        return pd.DataFrame({"model": self.fit_measures, **columns})
+
+    @numerics()
+    def with_baseline(self, other: "Result", name: str = "") -> "Result":
+        """Return this result with CFI and its kin measured against a model nested in it."""
+        name = name or tr("Baseline")
+        reason = incomparable(self.solution, other.solution)
+        if not reason and not (
+            other.solution.df > self.solution.df and reproduces(self.table, other.solution)
+        ):
+            reason = tr("It is not nested in this model.")
+        if reason:
+            message = tr("“{name}” cannot be the baseline. {reason}")
+            raise ModelError(message.format(name=name, reason=reason), "bad_baseline")
+        chisq, df, cov, means = own_test(other.solution)
+        means = None if means is None else in_order_of(self.table, other.table, means)
+        changed = Result(self.solution, self.options, self._notes)
+        changed._baseline = Baseline(chisq, df, in_order_of(self.table, other.table, cov), means)
+        changed.baseline_name = name
+        return changed
+
+    @numerics()
+    def cross_validation_index(self, data: Data) -> float:
+        """Return the implied moments' discrepancy from a second sample (Cudeck and Browne 1983)."""
+        point, source = self._final().solution.point, Source(data, self.options.group)
+        if source.groups != self.table.groups:
+            raise DataError(
+                tr("The second sample needs the same groups, in the same order."), "bad_groups"
+            )
+        sample = source.sample(self.table).under(self.options.convention)
+        return 2 * float(Likelihood(point.ram, point.blocks, sample, point.theta).value)
 
     @cached_property
     @numerics()
@@ -80,11 +132,27 @@ class Result:
         return estimates(self.precision)
 
     @cached_property
+    @numerics()
+    def defined(self) -> tuple[Defined, Estimates]:
+        """The quantities defined with :=, and their estimates."""
+        defined = Defined(self.solution.ram)
+        return defined, defined_estimates(self.precision, defined)
+
+    @cached_property
     def parameters(self) -> pd.DataFrame:
-        lhs, op, rhs, group, _, label, *_ = zip(*self.table.rows, strict=True)
-        names = [self.table.groups[at] for at in group]
-        text = {"lhs": lhs, "op": op, "rhs": rhs, "group": names, "label": label}
-        return _frame(text, self.estimates._asdict())
+        groups, numbers = self.table.groups, self.estimates._asdict()
+        rows = [(*row[:3], groups[row.group], row.label) for row in self.table.rows]
+        if self.table.constraints:
+            defined, found = self.defined
+            rows += [
+                (n, DEFINITION, f, "", n)
+                for n, f in zip(defined.names, defined.formulas, strict=True)
+            ]
+            numbers = {
+                name: np.append(values, getattr(found, name)) for name, values in numbers.items()
+            }
+        columns = zip(("lhs", "op", "rhs", "group", "label"), zip(*rows, strict=True), strict=True)
+        return frame(dict(columns), numbers)
 
     @cached_property
     @numerics()
@@ -103,48 +171,93 @@ class Result:
         rows = [(name, self.table.groups[g], r2) for (name, g), r2 in self.explained.items()]
         return pd.DataFrame(rows, columns=["variable", "group", "r2"])
 
-    @numerics()
-    def residuals(self, kind: str = "raw", group: str | None = None) -> pd.DataFrame:
-        """Return sample minus implied covariances: raw, cor, normalized or standardized."""
-        require_choice("kind", kind, residuals.KINDS)
-        groups, names = self.table.groups, list(self.table.observed)
+    def _group(self, group: str | None) -> int:
+        groups = self.table.groups
         name = groups[0] if group is None and len(groups) == 1 else str(group)
         require_choice("group", name, groups)
-        values = residuals.residuals(self._final(), kind, groups.index(name))
+        return groups.index(name)
+
+    @numerics()
+    def residuals(self, kind: str = "raw", group: str | None = None) -> pd.DataFrame:
+        """Return sample minus implied covariances on some scale, or either of the two."""
+        require_choice("kind", kind, residuals.KINDS)
+        values, names = (
+            residuals.residuals(self._final(), kind, self._group(group)),
+            list(self.table.observed),
+        )
         return pd.DataFrame(values, index=names, columns=names)
+
+    def means(self, group: str | None = None) -> pd.DataFrame:
+        """Return the sample and the implied means."""
+        solution, at = self._final().solution, self._group(group)
+        if not self.table.has_means or solution.sample.means is None:
+            raise ModelError(tr("The model has no means."), "needs_means")
+        both = {"sample": solution.sample.means[at], "implied": solution.implied.means[at]}
+        return pd.DataFrame(both, index=list(self.table.observed))
 
     @numerics()
     def modification_indices(self) -> pd.DataFrame:
         """Return the score test of each fixed or absent parameter, largest first."""
-        found = modification_indices(self._final())
-        group, at = np.isfinite(found.mi).nonzero()
-        order = np.argsort(-found.mi[group, at], kind="stable")
-        group, at = group[order], at[order]
-        cells, is_loading = found.cells[at], found.is_loading[at]
-        names = np.array([*self.table.variables, ""], dtype=object)
-        ops = np.array([REGRESSION, COVARIANCE, MEAN, LOADING], dtype=object)
-        other = np.where(cells.matrix == M, -1, cells.column)
-        text = {
-            "lhs": names[np.where(is_loading, other, cells.row)],
-            "op": ops[np.where(is_loading, 3, cells.matrix)],
-            "rhs": names[np.where(is_loading, cells.row, other)],
-            "group": np.array(self.table.groups, dtype=object)[group],
-        }
-        numbers = {"mi": found.mi, "epc": found.change, "sepc_all": found.standardized_change}
-        return _frame(text, {name: values[group, at] for name, values in numbers.items()})
+        return modifications.modification_indices(self._final())
+
+    @numerics()
+    def release_tests(self) -> pd.DataFrame:
+        """Return the score tests of fixed values, equalities and constraints, largest first."""
+        return modifications.release_tests(self._final())
+
+    def wald_tests(self) -> pd.DataFrame:
+        """Return the test for dropping each free arrow, smallest first."""
+        return modifications.wald_tests(self.table, self.estimates)
 
     @numerics()
     def effects(self) -> pd.DataFrame:
         """Return the direct, indirect and total effects among the structural variables."""
-        numbers = effects(self._final())._asdict()
-        names, groups = np.array(self.table.variables, dtype=object), self.table.groups
-        source, target = numbers.pop("source"), numbers.pop("target")
-        text = {
-            "source": np.tile(names[source], len(groups)),
-            "target": np.tile(names[target], len(groups)),
-            "group": np.repeat(groups, len(source)),
-        }
-        return _frame(text, {name: values.ravel() for name, values in numbers.items()})
+        numbers, names = effects(self._final())._asdict(), self.table.variables
+        text = {end: [names[at] for at in numbers.pop(end)] for end in ("source", "target")}
+        return for_each_group(self.table.groups, text, numbers)
+
+    @numerics()
+    def indirect_effects(self) -> pd.DataFrame:
+        """Return every specific indirect effect. `via` is a tuple of the mediators on its route."""
+        stops, est, se, std_all, std_nox = specific_effects(self._final())
+        names, se = self.table.variables, np.where(se > 0, se, np.nan)
+        text = {"source": [names[r[0]] for r in stops], "target": [names[r[-1]] for r in stops]}
+        numbers = dict(zip(("z", "pvalue", "ci_lower", "ci_upper"), wald(est, se), strict=True))
+        numbers = {"est": est, "se": se, **numbers, "std_all": std_all, "std_nox": std_nox}
+        table = for_each_group(self.table.groups, text, numbers)
+        via = [tuple(names[at] for at in route[1:-1]) for route in stops] * len(self.table.groups)
+        table.insert(1, "via", pd.Series(via, dtype=object))
+        return table
+
+    @numerics()
+    def reliability(self) -> pd.DataFrame:
+        """Return α, ω, composite reliability and AVE of each factor with two indicators or more."""
+        rows = list(reliability.reliabilities(self._final().solution))
+        return pd.DataFrame(rows, columns=list(reliability.Reliability._fields))
+
+    @numerics()
+    def fornell_larcker(self, group: str | None = None) -> pd.DataFrame:
+        """Return the factors' correlations, with the root of `ave_std` on the diagonal."""
+        at, table = self._group(group), self.reliability()
+        table = table[table.group == self.table.groups[at]]
+        names = table.factor.tolist()
+        values = reliability.factor_correlations(self.solution, at, names)
+        np.fill_diagonal(values, np.sqrt(table.ave_std.to_numpy(float)))
+        return pd.DataFrame(values, names, names)
+
+    @numerics()
+    def htmt(self, group: str | None = None, geometric: bool = True) -> pd.DataFrame:
+        """Return HTMT2, as semTools does, or with `geometric=False` the original HTMT."""
+        names = list(reliability.first_order(self.solution.ram))
+        return pd.DataFrame(
+            reliability.htmt(self.solution, self._group(group), geometric), names, names
+        )
+
+    @numerics()
+    def vif(self) -> pd.DataFrame:
+        """Return each predictor's variance inflation factor, where an outcome has several."""
+        rows = list(reliability.variance_inflation(self._final().solution))
+        return pd.DataFrame(rows, columns=["outcome", "predictor", "group", "vif"])
 
     @numerics()
     def factor_scores(self, method: str = "regression") -> pd.DataFrame:
@@ -164,12 +277,3 @@ class Result:
         if not self.converged:
             raise ModelError(self.warnings[0].message, "not_converged", self.warnings[0].variables)
         return self.precision
-
-
-def _frame(text: Mapping[str, Any], numbers: Mapping[str, Any]) -> pd.DataFrame:
-    # pandas' cost lies in each call, so all the text is converted at once.
-    words = pd.array(np.array(list(text.values()), dtype=object).ravel(), dtype=_TEXT)
-    count = len(words) // len(text)
-    columns: dict[str, Any] = {n: words[at * count : (at + 1) * count] for at, n in enumerate(text)}
-    columns |= {name: values.copy() for name, values in numbers.items()}
-    return pd.DataFrame(columns, index=pd.RangeIndex(count), copy=False)

@@ -70,7 +70,8 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--group-partial", **several, help=tr("Exceptions, such as 'x3 ~ 1'.")),
         click.option("--means/--no-means", default=None, help=tr("Fit means and intercepts.")),
         click.option("--std-lv", is_flag=True, default=None, help=tr("Scale by factor variances.")),
-        click.option("--convention", help=tr("Whose numbers to reproduce.")),
+        click.option("--convention", help=tr("Whose numbers: lavaan, amos or lisrel.")),
+        click.option("--baseline", help=tr("independence, or intercept_only for growth.")),
     ]
     for decorator in reversed(decorators):
         command = decorator(command)

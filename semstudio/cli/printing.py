@@ -8,16 +8,20 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from semstudio import __version__
 from semstudio.analysis.result import Result
 from semstudio.errors.language import tr
-from semstudio.report.estimates import estimates_sheet, explained_sheet, headline, method_line
+from semstudio.report.effects import defined_sheet
+from semstudio.report.estimates import estimates_sheet, explained_sheet, headline, provenance
+from semstudio.report.fit import exact_fit, fit_sheet
 from semstudio.report.sheet import Sheet
+
+SHEETS = (estimates_sheet, defined_sheet, explained_sheet, fit_sheet)
 
 
 def print_json(result: Result) -> None:
@@ -30,6 +34,7 @@ def print_json(result: Result) -> None:
 
     document = {
         "converged": result.converged,
+        "options": msgspec.to_builtins(result.options),
         "fit_measures": valid(result.fit_measures),
         "parameters": [valid(row) for row in result.parameters.to_dict("records")],
         "warnings": [asdict(notice) for notice in result.warnings],
@@ -42,15 +47,13 @@ def print_result(result: Result) -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows code page has no χ² and no arrows.
     # Never fold or cut a number to fit the terminal, and never read names as Rich's markup.
     console = Console(width=10_000, markup=False, emoji=False, highlight=False)
-    about = tr("SEM Studio {version} · {method} · {convention} convention")
-    method, convention = method_line(result), result.options.convention
-    console.print(about.format(version=__version__, method=method, convention=convention))
+    console.print(provenance(result))
     console.print("   ".join(f"{name} {value}" for name, value in headline(result)), style="bold")
-    if result.converged and not result.fit_measures["df"]:
-        console.print(tr("With no degrees of freedom, fit is untestable."))
+    if result.converged:
+        console.print(exact_fit(result))
     for notice in result.warnings:
         console.print(tr("Warning: {message}").format(message=notice.message), style="yellow")
-    for sheet in (estimates_sheet(result), explained_sheet(result)) if result.converged else ():
+    for sheet in [make(result) for make in SHEETS] if result.converged else ():
         if sheet.rows:
             console.print("", _table(sheet))
 

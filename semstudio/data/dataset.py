@@ -63,5 +63,9 @@ class Dataset:
         """The number of cases read, or the matrix's sample size."""
         return len(self.table)
 
+    def is_text(self, name: str) -> bool:
+        kinds = getattr(self.table, "dtypes", None)  # A matrix has none.
+        return kinds is not None and kinds[name].kind not in "fiub"
+
     def info(self, name: str) -> ColumnInfo:
         return self.columns.get(name, ColumnInfo())

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from semstudio.diagram.drawing import (
     FREE,
@@ -39,16 +39,18 @@ def to_table(diagram: Diagram, groups: tuple[str, ...] = ("",)) -> Table:
     for group, name in enumerate(groups):
         for key, parameter, origin in drawn:
             setting = parameter.in_group(name) if parameter.by_group else parameter
-            start = setting.start if setting.value is None else None
+            free = setting if setting.value is None else FREE
             # A factor's mean of 0 and variance of 1 only set its origin and its scale.
             factor = origin in diagram.loadings
             by_default = factor and setting.value == (0 if key[1] == MEAN else 1)
-            rows.append(Row(*key, group, setting.value, setting.label, start, origin, by_default))
+            stated = setting.value, setting.label, free.start
+            rows.append(Row(*key, group, *stated, origin, by_default, free.lower, free.upper))
     return Table(
         observed=tuple(v.name for v in diagram.variables if not v.latent),
         latent=tuple(v.name for v in diagram.variables if v.latent),
         rows=tuple(rows),
         groups=groups,
+        constraints=diagram.constraints,
     )
 
 
@@ -74,12 +76,16 @@ def from_table(table: Table) -> Diagram:
         else:
             ends = variables[row.lhs].id, variables[row.rhs].id
             links.append(Covariance(next(ids), *ends, parameter))
-    diagram = Diagram(means=table.has_means, uncorrelated=tuple(uncorrelated))
+    diagram = Diagram(
+        means=table.has_means, uncorrelated=tuple(uncorrelated), constraints=table.constraints
+    )
     return diagram.with_items([*variables.values(), *links])
 
 
 def _parameter(rows: tuple[Row, ...], groups: tuple[str, ...]) -> Parameter:
-    first, *others = (Setting(row.value, row.label, row.start) for row in rows)
+    first, *others = (
+        Setting(row.value, row.label, row.start, row.lower, row.upper) for row in rows
+    )
     departing = tuple(pair for pair in zip(groups[1:], others, strict=True) if pair[1] != first)
-    parameter = Parameter(first.value, first.label, first.start, departing)
+    parameter = Parameter(**asdict(first), by_group=departing)
     return FREE if parameter == FREE else parameter

@@ -34,6 +34,8 @@ class Setting(Struct, frozen=True):
     value: float | None = None
     label: str = ""
     start: float | None = None
+    lower: float | None = None
+    upper: float | None = None
 
 
 class Parameter(Setting, frozen=True):
@@ -89,6 +91,7 @@ class Link(Struct, frozen=True, cache_hash=True):
             going from source to target. None lets the geometry choose.
         label_at: where its number stands, as a share of the way and a distance to the left.
             None lets the geometry choose.
+        suggested: it was added on a modification index, which a report has to disclose.
     """
 
     id: Id
@@ -98,6 +101,7 @@ class Link(Struct, frozen=True, cache_hash=True):
     bend: float | None = None
     label_at: Point | None = None
     look: Look = Look()
+    suggested: bool = False
 
     @property
     def ends(self) -> frozenset[Id]:
@@ -134,6 +138,7 @@ class Diagram(Struct, frozen=True, dict=True):
     Attributes:
         means: whether the variables' `mean` parameters are part of the model.
         uncorrelated: pairs whose covariance was left out on purpose, so that no check asks for it.
+        constraints: relations among labels, such as ("indirect", ":=", "a*b").
     """
 
     variables: tuple[Variable, ...] = ()
@@ -142,6 +147,7 @@ class Diagram(Struct, frozen=True, dict=True):
     means: bool = False
     uncorrelated: tuple[tuple[Id, Id], ...] = ()
     captions: tuple[Caption, ...] = ()
+    constraints: tuple[tuple[str, str, str], ...] = ()
 
     @cached_property
     def items(self) -> dict[Id, Item]:
@@ -188,6 +194,7 @@ class Diagram(Struct, frozen=True, dict=True):
             tuple((c.id, c.source, c.target, c.parameter) for c in self.covariances),
             self.means,
             self.uncorrelated,
+            self.constraints,
         )
 
     @property

@@ -4,6 +4,7 @@ import re
 
 from semstudio.diagram.drawing import Caption, Diagram, Item, Variable
 from semstudio.errors.language import tr
+from semstudio.model.table import RELATIONS
 
 FAR = 1e7
 
@@ -19,6 +20,7 @@ def check_diagram(diagram: Diagram) -> None:
         and all(variables[p.source].latent for p in diagram.paths if p.kind == "loading")
         and len({(p.source, p.target) for p in diagram.paths}) == len(diagram.paths)
         and len({link.ends for link in diagram.covariances}) == len(diagram.covariances)
+        and all(op in RELATIONS for _, op, _ in diagram.constraints)
         and all(id_ in variables for pair in diagram.uncorrelated for id_ in pair)
     )
     if not sound:

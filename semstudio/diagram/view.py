@@ -7,6 +7,16 @@ from msgspec import Meta, Struct
 Numbers = Literal["labels", "estimates", "standardized"]
 
 
+class Suggesting(Struct, frozen=True):
+    """Which modification indices are listed, and whether the largest are drawn."""
+
+    shown: bool = False
+    threshold: float = 4.0
+    covariances: bool = True
+    loadings: bool = True
+    paths: bool = True
+
+
 class View(Struct, frozen=True):
     """Attributes:
     detail: what stands under each arrow's estimate.
@@ -26,3 +36,4 @@ class View(Struct, frozen=True):
     style: Literal["colour", "journal", "slides"] = "colour"
     font_family: str = ""
     font_points: Annotated[float, Meta(ge=4, le=72)] = 10.5
+    suggesting: Suggesting = Suggesting()

@@ -6,6 +6,7 @@ Solving by Schur complement makes the cost grow in proportion to the number of g
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import null_space
 
 from semstudio.estimation.algebra import (
     diagonal,
@@ -140,10 +141,23 @@ class Information:
         scale[self.blocks.slots] = self.scale
         return whole[:q, :q], scale[:q]
 
-    def pseudo_inverse(self, tolerance: float) -> tuple[Floats, Floats]:
-        """Return a generalized inverse (q, q), and how much of each parameter is undetermined."""
+    def pseudo_inverse(
+        self, tolerance: float, fixed: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """Return a generalized inverse (q, q), and how much of each parameter is undetermined.
+
+        Args:
+            fixed: (k, q) the Jacobian of constraints. The inverse is taken within its null space.
+        """
         whole, scale = self.dense()
-        roots, vectors = np.linalg.eigh(np.nan_to_num(whole))
+        if fixed is None or not len(fixed):
+            roots, vectors = np.linalg.eigh(np.nan_to_num(whole))
+        else:
+            rows = np.nan_to_num(fixed * scale)
+            basis = null_space(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-300), 1e-10)
+            basis[np.abs(basis).max(axis=1, initial=0) < 1e-10] = 0  # pinned, but for rounding
+            roots, vectors = np.linalg.eigh(np.nan_to_num(basis.T @ whole @ basis))
+            vectors = basis @ vectors
         kept = roots > tolerance
         inverse = (vectors[:, kept] / roots[kept]) @ vectors[:, kept].T
         return inverse * outer(scale, scale), (vectors[:, ~kept] ** 2).sum(axis=1)

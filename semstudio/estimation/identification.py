@@ -11,6 +11,7 @@ from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import invert_definite
 from semstudio.estimation.blocks import Blocks, Information
+from semstudio.estimation.constraints import Restrictions
 from semstudio.estimation.implied import Implied, information
 from semstudio.model.ram import A, Bools, Floats, Ram
 from semstudio.model.table import Key, Row, describe
@@ -20,7 +21,7 @@ INVOLVED = 1e-7
 """A parameter is undetermined where more than this share of it lies in the null space."""
 
 
-def undetermined(ram: Ram, blocks: Blocks) -> Bools:
+def undetermined(ram: Ram, blocks: Blocks, restrictions: Restrictions) -> Bools:
     """Return which of the q parameters no data could determine."""
     involved = np.ones(ram.q, dtype=bool)
     for seed in (1, 2):  # A second draw, in case the first fell near a special point.
@@ -32,7 +33,9 @@ def undetermined(ram: Ram, blocks: Blocks) -> Bools:
         matrix = Information(blocks, information(k, free, free))
         if matrix.is_regular(SINGULAR * 100):
             return np.zeros(ram.q, dtype=bool)
-        involved &= matrix.pseudo_inverse(SINGULAR)[1] > INVOLVED
+        involved &= (
+            matrix.pseudo_inverse(SINGULAR, restrictions.arbitrary_equalities())[1] > INVOLVED
+        )
     return involved
 
 
@@ -74,8 +77,8 @@ def unscaled_factors(ram: Ram, keys: list[Key]) -> list[str]:
     return [name for name in names_in(keys) if name in table.latent and name not in scaled]
 
 
-def require_identified(ram: Ram, blocks: Blocks) -> None:
-    keys = parameter_keys(ram, undetermined(ram, blocks))
+def require_identified(ram: Ram, blocks: Blocks, restrictions: Restrictions) -> None:
+    keys = parameter_keys(ram, undetermined(ram, blocks, restrictions))
     if not keys:
         return
     if factors := unscaled_factors(ram, keys):
@@ -88,7 +91,7 @@ def require_identified(ram: Ram, blocks: Blocks) -> None:
         "The model is not identified: no data could tell apart {parameters}. "
         "Fix one of them, hold two equal, or add a variable that bears on them."
     ).format(parameters=listing(map(describe, keys), most=10))
-    if ram.df < 0:
+    if restrictions.df < 0:
         message += " " + tr("It has {q} free parameters, but only {k} sample moments.").format(
             q=ram.q, k=ram.table.moment_count
         )

@@ -12,7 +12,6 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from semstudio.errors.cancel import checkpoint
-from semstudio.estimation.blocks import Information
 from semstudio.model.ram import Bools, Floats
 
 NEAR, PATIENCE = 0.03, 10
@@ -24,6 +23,10 @@ SHORTEST_STEP = 1e-9
 NOISE = 1e-13
 
 
+class Curvature(Protocol):
+    def solve(self, vector: Floats, ridge: Floats) -> Floats: ...
+
+
 class Point(Protocol):
     """The objective at `theta`. `value` is NaN where the point is not allowed."""
 
@@ -33,7 +36,7 @@ class Point(Protocol):
     @property
     def gradient(self) -> Floats: ...
     @property
-    def information(self) -> Information: ...
+    def information(self) -> Curvature: ...
 
 
 P = TypeVar("P", bound=Point)

@@ -1,7 +1,7 @@
 """The sample statistics that a model is fitted to, and the checks that they must pass."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +30,25 @@ class Sample:
     means: Floats | None
     n: Floats
     cases: Cases | None = None
+    convention: str = "lavaan"
+
+    def under(self, convention: str) -> "Sample":
+        """Return the statistics as another program takes them. LISREL divides by N - 1."""
+        if convention == self.convention:
+            return self
+        factor = (self.n / (self.n - 1))[:, None, None] if convention == "lisrel" else 1.0
+        return replace(self, cov=self.cov * factor, convention=convention)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """(G,) what each group's discrepancy is multiplied by in the chi-square."""
+        if self.convention == "amos":
+            return self.n * (1 - len(self.n) / self.total)
+        return self.n - (self.convention == "lisrel")
+
+    @cached_property
+    def weight(self) -> float:
+        return float(self.weights.sum())
 
     @cached_property
     def total(self) -> int:
@@ -37,7 +56,7 @@ class Sample:
 
     @cached_property
     def shares(self) -> Floats:
-        return self.n / self.total
+        return self.weights / self.weight
 
     @cached_property
     def sd(self) -> Floats:

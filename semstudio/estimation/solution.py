@@ -10,8 +10,10 @@ from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import diagonal
 from semstudio.estimation.blocks import Blocks, Information
+from semstudio.estimation.constraints import Restrictions
 from semstudio.estimation.identification import names_in, require_identified
 from semstudio.estimation.implied import Implied
+from semstudio.estimation.lagrangian import minimize_under
 from semstudio.estimation.likelihood import Likelihood
 from semstudio.estimation.optimizer import minimize
 from semstudio.estimation.sample import Sample
@@ -39,12 +41,20 @@ class Solution:
     """Attributes:
     point: the likelihood at the estimates, with no axis for draws.
     drifting: (q,) the parameters that ran off, where it did not converge.
+        binding, unmet: which restrictions hold with equality, and which could not be met.
     """
 
     point: Likelihood
     converged: bool
     drifting: Bools
     evaluations: int
+    restrictions: Restrictions
+    binding: Bools
+    unmet: Bools
+
+    @property
+    def df(self) -> int:
+        return self.restrictions.df
 
     @property
     def ram(self) -> Ram:
@@ -59,56 +69,77 @@ class Solution:
         return self.point.implied
 
 
-def estimate(ram: Ram, sample: Sample) -> Solution:
-    """Raises ModelError if the model is not identified, or if its fixed values are impossible."""
-    blocks = Blocks(ram)
+def estimate(ram: Ram, sample: Sample, persist: bool = True) -> Solution:
+    """Raises ModelError if the model is not identified, or if its fixed values are impossible.
+
+    Args:
+        persist: whether to try other starts if the first does not converge.
+    """
+    blocks, restrictions = Blocks(ram), Restrictions(ram)
     objective = partial(Likelihood, ram, blocks, sample)
     start = starting_values(ram, sample)
     given = np.array([row.start for row in ram.table.rows], dtype=float).reshape(ram.index.shape)
     values = np.where(np.isnan(given), start.values, given)
-    point = _feasible(objective, ram, values) if ram.df >= 0 else None
-    best = _descend(point, start, TRY) if point else None
+    point = _feasible(objective, ram, values) if restrictions.df >= 0 else None
+    best = _descend(point, restrictions, start, TRY) if point else None
     # Full rank at any one point proves identification, which spares most fits the general test.
     if best is None or not best.point.information.is_regular(1e-6):
-        require_identified(ram, blocks)
+        require_identified(ram, blocks, restrictions)
     if best is None:
         raise _impossible(ram)
-    if best.converged:
+    if best.converged or not persist:
         return best
     for values in _other_starts(start, best):
         if point := _feasible(objective, ram, values):
-            best = min(best, _descend(point, start, TRY), key=_merit)
+            best = min(best, _descend(point, restrictions, start, TRY), key=_merit)
             if best.converged:
                 return best
-    return _descend(best.point, start, PERSIST)
+    if best.unmet.any():
+        raise restrictions.unmet(best.unmet)
+    return _descend(best.point, restrictions, start, PERSIST)
 
 
 def _merit(solution: Solution) -> float:
     """A local minimum is not the estimate if a point already seen has a chi-square lower by 1."""
+    if solution.unmet.any():
+        return np.inf
     return 2 * solution.sample.total * float(solution.point.value) - solution.converged
 
 
-def _descend(point: Likelihood, start: Start, limit: int) -> Solution:
+def _descend(point: Likelihood, restrictions: Restrictions, start: Start, limit: int) -> Solution:
     ram, tolerance = point.ram, max(PRECISION / point.sample.total, 1e-18)
     objective = partial(Likelihood, ram, point.blocks, point.sample)
-    point, converged, evaluations = minimize(objective, point, tolerance, limit)
-    if (theta := turn_factors(ram, point.theta)) is not point.theta:
-        point = objective(theta)
+    binding = unmet = restrictions.is_equality
+    if len(restrictions):
+        minimum, binding, unmet = minimize_under(restrictions, objective, point, tolerance, limit)
+        point, converged, evaluations = minimum
+    else:
+        point, converged, evaluations = minimize(objective, point, tolerance, limit)
+        if (theta := turn_factors(ram, point.theta)) is not point.theta:
+            point = objective(theta)
     size = ram.parameters(np.abs(point.implied.values / start.units) * (ram.cells.matrix != M))
     largest = size.max(initial=0)
     # Towards infinity the likelihood levels off, so a small gradient alone proves nothing.
     done = bool(converged and (largest < RUNAWAY or point.information.is_regular(1e-7)))
-    return Solution(point, done, (size > max(largest / 10, 3)) & (not done), evaluations)
+    return Solution(
+        point,
+        done,
+        (size > max(largest / 10, 3)) & (not done),
+        evaluations,
+        restrictions,
+        binding,
+        unmet,
+    )
 
 
 def _other_starts(start: Start, failed: Solution) -> Iterator[Floats]:
     ram, sample, cells = failed.ram, failed.sample, failed.ram.cells
     other, markers = with_strongest_markers(ram, start)
-    if markers:
+    if markers and not len(failed.restrictions):
         other_start = starting_values(other, sample)
         objective = partial(Likelihood, other, Blocks(other), sample)
         if point := _feasible(objective, other, other_start.values):
-            found = _descend(point, other_start, TRY).implied.values
+            found = _descend(point, failed.restrictions, other_start, TRY).implied.values
             yield on_own_markers(ram, found, markers)
 
     # Where equalities rule that out, start runaway loadings on the other side of infinity.

@@ -28,6 +28,14 @@ def solution_warnings(precision: Precision) -> Iterator[Notice]:
             "They have no standard errors. A loading or covariance near zero is the usual cause."
         ).format(parameters=listing(map(describe, keys)))
         yield Notice("empirically_unidentified", message, names_in(keys), tuple(keys))
+    restrictions = solution.restrictions
+    for at in np.flatnonzero(solution.binding & ~restrictions.is_equality & solution.converged):
+        message = tr(
+            "The estimates lie on the limit {text}. Standard errors take it as fixed there, and "
+            "the χ² test is only approximate."
+        ).format(text=restrictions.texts[at])
+        keys = [key] if (key := restrictions.keys[at]) else []
+        yield Notice("at_bound", message, names_in(keys), tuple(keys))
     for group, name in enumerate(solution.ram.table.groups):
         found = list(_weak_markers(solution, standardized[group], group))
         if solution.converged:
@@ -55,7 +63,7 @@ def _inadmissible(solution: Solution, group: int) -> Iterator[Notice]:
     ram, implied = solution.ram, solution.implied
     names, spreads = ram.table.variables, implied.spreads[group]
     variances = diagonal(spreads)
-    negative = variances < -1e-10 * np.abs(implied.variances[group])
+    negative = variances < -1e-7 * np.abs(implied.variances[group])
     for at in negative.nonzero()[0]:
         name = names[at]
         if name in ram.table.endogenous:

@@ -1,44 +1,87 @@
-"""The baseline model of the incremental fit indices.
+"""The baseline models of the incremental fit indices."""
 
-All variables are uncorrelated, except that observed predictors keep the covariances that the
-model leaves free among them. So a diagram and its syntax always give the same CFI.
-"""
+from typing import NamedTuple
 
 import numpy as np
 
+from semstudio.estimation.algebra import identity
 from semstudio.estimation.sample import Sample
 from semstudio.estimation.solution import estimate
-from semstudio.model.ram import Ram
-from semstudio.model.table import COVARIANCE, Row, Table
+from semstudio.model.ram import Floats, Ram
+from semstudio.model.table import COVARIANCE, LOADING, MEAN, Row, Table, by_group
 
 
-def baseline_test(ram: Ram, sample: Sample) -> tuple[float, int]:
-    """Return the baseline's chi-square and degrees of freedom."""
-    table, predictors = ram.table, ram.table.predictors
-    kept = (
-        [
-            row
-            for row, is_free in zip(table.rows, ram.is_free.flat, strict=True)
-            if is_free and row.is_covariance and row.lhs in predictors and row.rhs in predictors
-        ]
-        if len(predictors) > 1
-        else []
-    )
-    chisq = -float(sample.n @ np.log(sample.pivots).sum(axis=-1))
-    for group in range(len(table.groups)):
+class Baseline(NamedTuple):
+    """A model's test, and its implied moments (G, p, p) and (G, p) for the residual measures."""
+
+    chisq: float
+    df: int
+    cov: Floats
+    means: Floats | None
+
+
+def independence(ram: Ram, sample: Sample, keep_predictors: bool) -> Baseline:
+    """All variables are uncorrelated, with free variances and means.
+
+    With `keep_predictors`, observed predictors keep the covariances that the model leaves free
+    among them, as in lavaan. So a diagram and its syntax always give the same CFI.
+    """
+    table, predictors = ram.table, set(ram.table.predictors)
+    rows = zip(table.rows, ram.is_free.flat, strict=True) if keep_predictors and predictors else ()
+    kept = [
+        r for r, is_free in rows if is_free and r.is_covariance and {r.lhs, r.rhs} <= predictors
+    ]
+    misfit, cov = -np.log(sample.pivots).sum(axis=-1), sample.cov * identity(ram.p)
+    for group in {row.group for row in kept}:
         pairs = [Row(row.lhs, COVARIANCE, row.rhs) for row in kept if row.group == group]
-        if pairs:
-            chisq -= _gain(pairs, ram, sample, group)
-    return chisq, len(table.groups) * ram.p * (ram.p - 1) // 2 - len(kept)
+        names = tuple(dict.fromkeys(name for row in pairs for name in (row.lhs, row.rhs)))
+        at = np.ix_(*[[ram.position[name] for name in names]] * 2)
+        block = Sample(sample.cov[group][at][None], None, sample.n[group : group + 1])
+        misfit[group] += np.log(block.pivots).sum()
+        cov[group][at] = block.cov[0]
+        if len(pairs) < len(names) * (len(names) - 1) // 2:  # Only a full block has a closed form.
+            variances = (Row(name, COVARIANCE, name) for name in names)
+            found = estimate(Ram(Table(names, (), (*variances, *pairs))), block)
+            misfit[group] += 2 * found.point.value
+            cov[group][at] = found.implied.cov[0]
+    df = len(table.groups) * ram.p * (ram.p - 1) // 2 - len(kept)
+    return Baseline(float(sample.weights @ misfit), df, cov, sample.means)
 
 
-def _gain(pairs: list[Row], ram: Ram, sample: Sample, group: int) -> float:
-    """Return how far these covariances lower one group's chi-square."""
-    names = tuple(dict.fromkeys(name for row in pairs for name in (row.lhs, row.rhs)))
-    at = [ram.position[name] for name in names]
-    block = Sample(sample.cov[group][np.ix_(at, at)][None], None, sample.n[group : group + 1])
-    gain = -float(np.log(block.pivots).sum())
-    if len(pairs) < len(names) * (len(names) - 1) // 2:  # Only a full block has a closed form.
-        variances = (Row(name, COVARIANCE, name) for name in names)
-        gain -= 2 * float(estimate(Ram(Table(names, (), (*variances, *pairs))), block).point.value)
-    return block.total * gain
+def growth_series(table: Table) -> list[list[str]]:
+    """Return each growth curve's waves: boxes with no intercept that all load 1 on a factor."""
+    no_intercept = {row.lhs for row in table.pattern if row.op == MEAN and row.value == 0}
+    found = []
+    for factor in table.latent:
+        loadings = [row for row in table.pattern if row.op == LOADING and row.lhs == factor]
+        waves = [row.rhs for row in loadings if row.value == 1 and row.rhs in table.observed]
+        if (
+            len(waves) == len(loadings) > 2
+            and no_intercept >= set(waves)
+            and factor not in no_intercept
+        ):
+            found.append(waves)
+    return found
+
+
+def intercept_only(table: Table) -> Table:
+    """The null model of Widaman and Thompson (2003): one mean for all waves, and no covariance.
+
+    The independence model lets each wave have its own mean, so it is not nested in a growth model.
+    """
+    series = {wave: n for n, waves in enumerate(growth_series(table)) for wave in waves}
+    groups, parameters = range(len(table.groups)), []
+    for position, row in enumerate(table.pattern):
+        if row.lhs not in table.observed:
+            continue
+        rows = table.across_groups(position)
+        if row.op == MEAN:
+            labels = [f"\0{series[row.lhs]} {g}" if row.lhs in series else "" for g in groups]
+            parameters.append([Row(*row.key, g, label=labels[g]) for g in groups])
+        elif row.is_variance:
+            parameters.append(
+                [Row(*r.key, r.group, label=r.label * (r.value is None)) for r in rows]
+            )
+        elif row.is_covariance and {row.lhs, row.rhs} <= set(table.predictors):
+            parameters.append(list(rows))
+    return Table(table.observed, (), by_group(parameters), table.groups)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from semstudio.estimation.constraints import Defined
 from semstudio.inference.precision import Precision
-from semstudio.inference.standardized import standardize, standardized_jacobian
+from semstudio.inference.standardized import standardize, standardized_jacobian, without_x
 from semstudio.model.ram import Bools, Floats
 
 Z_95 = 1.959963984540054
@@ -25,6 +26,7 @@ class Estimates(NamedTuple):
     std_lv: Floats
     std_all: Floats
     std_all_se: Floats
+    std_nox: Floats
 
 
 def wald(est: Floats, se: Floats) -> tuple[Floats, Floats, Floats, Floats]:
@@ -43,6 +45,29 @@ def estimates(precision: Precision) -> Estimates:
         se,
         *wald(est, se),
         standardize(implied, latent_only=True).ravel(),
-        standardize(implied).ravel(),
+        standardized := standardize(implied).ravel(),
         np.where(std_se > 1e-12, std_se, np.nan),  # none for a constant, such as a variance of 1
+        without_x(implied).ravel() if implied.ram.table.predictors else standardized.copy(),
+    )
+
+
+def defined_estimates(precision: Precision, defined: Defined) -> Estimates:
+    """Return the defined quantities. Standardized, they are the same functions of those values."""
+    implied, blocks = precision.solution.implied, precision.solution.point.blocks
+    est, standardized = defined.values(implied.values), standardize(implied)
+    se = precision.delta_across(defined.jacobian(implied.values))
+    by_cell = standardized_jacobian(implied)
+    chained = np.zeros((len(defined.places), len(by_cell), by_cell.shape[-1]))
+    for label, at in enumerate(defined.places.values()):
+        group, cell = divmod(at, by_cell.shape[1])
+        chained[label, group] = by_cell[group, cell]
+    return Estimates(
+        np.zeros(len(est), dtype=bool),
+        est,
+        se,
+        *wald(est, se),
+        defined.values(standardize(implied, latent_only=True)),
+        defined.values(standardized),
+        precision.delta_across(defined.by_label(standardized) @ blocks.gradient(chained)),
+        defined.values(without_x(implied)),
     )

@@ -8,51 +8,89 @@ from semstudio.errors.cancel import checkpoint
 from semstudio.estimation.implied import own_information
 from semstudio.inference.precision import Precision
 from semstudio.inference.standardized import standardizers
-from semstudio.model.ram import A, Bools, Cells, Floats, M, Ram, S
+from semstudio.model.ram import A, Bools, Cells, Floats, Ints, M, Ram, S
 from semstudio.model.table import LOADING
 
 CHUNK = 32_000
 """Candidates are tested in batches of about this many numbers, which stay in the cache."""
 
 
-class Modifications(NamedTuple):
-    """Arrays are (G, candidates), with NaN where the cell is free or could not be identified."""
+class ScoreTests(NamedTuple):
+    """Arrays are (G, cells), with NaN where freeing the cell would leave it unidentified.
 
-    cells: Cells
-    is_loading: Bools
+    Amos's own index and change hold all the other parameters still, and so are smaller.
+    """
+
     mi: Floats
-    change: Floats
-    standardized_change: Floats
+    epc: Floats
+    sepc_all: Floats
+    mi_amos: Floats
+    epc_amos: Floats
 
 
-def modification_indices(precision: Precision) -> Modifications:
+def score_tests(precision: Precision, cells: Cells) -> ScoreTests:
+    """Test giving each cell a parameter of its own. For a tied cell, that releases it."""
     point = precision.solution.point
     ram, sample = point.ram, point.sample
-    cells, is_loading, already_free = _candidates(ram)
     derivatives = point.implied.derivatives(cells)
     own = own_information(point.k, derivatives) * sample.shares[:, None]
-    left = own.copy()
+    left, gradient = own.copy(), point.cell_gradient(derivatives)
     step = max(CHUNK // max(len(ram.free) * len(sample.n), 1), 64)
     for first in range(0, len(cells), step):
         checkpoint()
         part = slice(first, first + step)
         cross = point.cell_information(derivatives.part(part), point.free)
-        left[:, part] -= sample.total * np.vecdot(cross @ precision.by_cell, cross)
+        left[:, part] -= sample.weight * np.vecdot(cross @ precision.by_cell, cross)
     # With no information left, the other parameters can do all that this one could.
-    left[(left <= 1e-9 * own) | already_free] = np.nan
-    gradient = point.cell_gradient(derivatives)
+    left[left <= 1e-9 * own] = np.nan
     change = -gradient / left
-    index = -sample.total * gradient * change
-    return Modifications(
-        cells, is_loading, index, change, change * standardizers(point.implied, cells)
+    standardized = change * standardizers(point.implied, cells)
+    alone = -gradient / own
+    return ScoreTests(
+        -sample.weight * gradient * change,
+        change,
+        standardized,
+        -sample.weight * gradient * alone,
+        alone,
     )
 
 
-def _candidates(ram: Ram) -> tuple[Cells, Bools, Bools]:
-    """Return the cells worth testing, which of them are loadings, and where each is free."""
+def equivalent_sets(precision: Precision, cells: Cells, group: Ints, mi: Floats) -> list[int]:
+    """Number the sets of candidates that would give the same fit. One that is alone gets 0.
+
+    Such candidates have equal indices, and scores that are perfectly correlated once the free
+    parameters are partialled out. `mi` must be sorted.
+    """
+    point, numbers, count = precision.solution.point, [0] * len(mi), 0
+    edges = np.flatnonzero(~np.isclose(mi[1:], mi[:-1], rtol=1e-4, atol=0)) + 1
+    for run in np.split(np.arange(len(mi)), edges):
+        if not 1 < len(run) < 200:
+            continue
+        tied, g = point.implied.derivatives(cells[run]), group[run[0]]
+        cross = point.cell_information(tied, point.free)[g]
+        left = (
+            point.cell_information(tied, tied)[g]
+            - point.sample.weight * cross @ precision.by_cell[g] @ cross.T
+        )
+        same = (left**2 > (1 - 1e-6) * np.outer(left.diagonal(), left.diagonal())) & (
+            group[run] == g
+        )
+        for members in (run[row] for row in same[group[run] == g]):
+            if len(members) > 1 and not numbers[members[0]]:
+                count += 1
+                for member in members:
+                    numbers[member] = count
+    return numbers
+
+
+def candidates(ram: Ram, as_amos: bool) -> tuple[Cells, Bools, Bools]:
+    """Return the cells worth testing, which are loadings, and (G, cells) where each is free.
+
+    Amos also lists covariances of errors with factors, and paths into indicators.
+    """
     table, cells = ram.table, ram.cells
 
-    def among(names: set[str]) -> Bools:
+    def among(names: set[str] | frozenset[str]) -> Bools:
         return np.array([name in names for name in table.variables])
 
     latent = np.arange(ram.size) >= ram.p
@@ -62,7 +100,8 @@ def _candidates(ram: Ram) -> tuple[Cells, Bools, Bools]:
     loadings = np.outer(indicator, latent)
     wanted = np.zeros((3, ram.size, ram.size), dtype=bool)
     wanted[A] = loadings | (np.outer(structural, structural) & regressed.any())
-    wanted[S] = np.outer(~latent, ~latent) | np.outer(structural, structural)
+    wanted[A] |= among(table.endogenous)[:, None] & as_amos
+    wanted[S] = np.outer(~latent, ~latent) | np.outer(structural, structural) | as_amos
     wanted &= ~np.eye(ram.size, dtype=bool)
 
     # What the table has is tested wherever it is fixed, and keeps its kind.
@@ -76,5 +115,16 @@ def _candidates(ram: Ram) -> tuple[Cells, Bools, Bools]:
     free[:, cells.matrix, rows, columns] = ram.is_free
 
     found = Cells(*wanted.nonzero())
-    is_loading = (found.matrix == A) & loadings[found.row, found.column]
+    is_loading = found.is_path & loadings[found.row, found.column]
     return found, is_loading, free[:, found.matrix, found.row, found.column]
+
+
+def constraint_tests(precision: Precision) -> dict[str, float]:
+    """Return the score test for releasing each binding constraint that could be released."""
+    solution, found = precision.solution, {}
+    gradient = solution.sample.weight * solution.point.gradient
+    for at in np.flatnonzero(solution.binding).tolist():
+        cov, lost = precision.under(solution.binding & (np.arange(len(solution.binding)) != at))
+        if lost.sum() < precision.undetermined.sum() + 0.5:
+            found[solution.restrictions.texts[at]] = float(gradient @ cov @ gradient)
+    return found

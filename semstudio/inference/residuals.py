@@ -8,19 +8,21 @@ from semstudio.estimation.implied import information
 from semstudio.inference.precision import Precision
 from semstudio.model.ram import Floats
 
-KINDS = ("raw", "cor", "normalized", "standardized")
+KINDS = ("raw", "cor", "normalized", "standardized", "sample", "implied")
 
 
 def residuals(precision: Precision, kind: str, group: int) -> Floats:
     sample = precision.solution.sample
     cov: Floats = sample.cov[group]
     implied: Floats = precision.solution.implied.cov[group]
+    if kind in ("sample", "implied"):
+        return (cov if kind == "sample" else implied).copy()
     if kind == "raw":
         return cov - implied
     if kind == "cor":
         sd = root(diagonal(implied))
         return np.where(np.eye(len(sd)), 0.0, sample.correlations[group] - implied / outer(sd, sd))
-    variance: Floats = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.n[group]
+    variance: Floats = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.weights[group]
     if kind == "standardized":
         left = variance - _absorbed(precision, group)
         # A moment that the model must reproduce has no residual and no variance.
@@ -34,7 +36,7 @@ def _absorbed(precision: Precision, group: int) -> Floats:
     free, z = point.free, point.implied.z[group]
     through_sample = sample.cov @ point.weighted_z
     scores = information(point.weighted_z.mT @ through_sample, free, free)
-    whole, scale = Information(point.blocks, scores * sample.n[:, None, None]).dense()
+    whole, scale = Information(point.blocks, scores * sample.weights[:, None, None]).dense()
     sandwich = precision.of_cells(precision.whole @ (whole / outer(scale, scale)) @ precision.whole)
 
     def jacobian(columns: Floats, row: int) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from semstudio.estimation.algebra import diagonal, root
 from semstudio.estimation.implied import Implied
-from semstudio.model.ram import A, Cells, Floats, S
+from semstudio.model.ram import A, Bools, Cells, Floats, Ram, S
 
 
 def standardizers(implied: Implied, cells: Cells, latent_only: bool = False) -> Floats:
@@ -28,6 +28,18 @@ def standardize(implied: Implied, latent_only: bool = False) -> Floats:
     """Return the standardized cells (..., G, c)."""
     scaled = implied.values * standardizers(implied, implied.ram.cells, latent_only)
     return np.where(implied.values == 0, 0.0, scaled)
+
+
+def is_predictor(ram: Ram) -> Bools:
+    return np.isin(ram.table.variables, ram.table.predictors)
+
+
+def without_x(implied: Implied) -> Floats:
+    """Return the cells standardized but for observed predictors, for which 1 may be a category."""
+    cells, is_x = implied.ram.cells, is_predictor(implied.ram)
+    per_unit = np.where(is_x, 1 / root(implied.variances), 1.0)[..., cells.column]
+    scaled = standardize(implied) * np.where(cells.is_path, per_unit, 1.0)
+    return np.where(is_x[cells.row] & is_x[cells.column], implied.values, scaled)
 
 
 def standardized_jacobian(implied: Implied) -> Floats:

@@ -13,6 +13,7 @@ from semstudio.model.table import (
     LOADING,
     MEAN,
     REGRESSION,
+    RELATIONS,
     Key,
     Row,
     Table,
@@ -68,6 +69,8 @@ def complete(
         means: add a mean structure even if no statement mentions a mean.
         std_lv: scale each factor by its variance instead of its first loading.
     """
+    constraints = tuple(dict.fromkeys(s.key for s in statements if s.key[1] in RELATIONS))
+    statements = [statement for statement in statements if statement.key[1] not in RELATIONS]
     if not statements:
         raise ModelError(tr("The model is empty."), "empty_model")
     roles = Roles([statement.key for statement in statements])
@@ -84,7 +87,7 @@ def complete(
     everything = [*stated, *(Statement(key, 0) for key in added if unordered(key) not in keys)]
     fixed = fixed_by_default([statement.key for statement in stated], roles, std_lv)
     rows = by_group(_rows(s, fixed.get(s.key), len(groups)) for s in everything)
-    return Table(roles.observed, tuple(roles.latent), rows, groups)
+    return Table(roles.observed, tuple(roles.latent), rows, groups, constraints)
 
 
 def _refuse_double_arrows(stated: Sequence[Statement], keys: set[Key]) -> None:
@@ -117,7 +120,13 @@ def fixed_by_default(stated: Sequence[Key], roles: Roles, std_lv: bool) -> dict[
 
 def _rows(statement: Statement, default: float | None, count: int) -> list[Row]:
     lhs, op, rhs = statement.key
-    if not (statement.values or statement.labels or statement.starts):
+    if not (
+        statement.values
+        or statement.labels
+        or statement.starts
+        or statement.lowers
+        or statement.uppers
+    ):
         by_default = default is not None
         return [Row(lhs, op, rhs, g, default, "", None, None, by_default) for g in range(count)]
 
@@ -131,6 +140,7 @@ def _rows(statement: Statement, default: float | None, count: int) -> list[Row]:
 
     rows = []
     values, starts = each_group(statement.values, None), each_group(statement.starts, None)
+    lowers, uppers = each_group(statement.lowers, None), each_group(statement.uppers, None)
     for group, label in enumerate(each_group(statement.labels, "")):
         value, start = values[group], starts[group]
         by_default = value is None and default is not None
@@ -138,6 +148,8 @@ def _rows(statement: Statement, default: float | None, count: int) -> list[Row]:
             value = default if start is None else start
         elif value == FREE:
             value = None
-        start = start if value is None else None
-        rows.append(Row(lhs, op, rhs, group, value, label, start, None, by_default))
+        start, lower, upper = (
+            (start, lowers[group], uppers[group]) if value is None else (None,) * 3
+        )
+        rows.append(Row(lhs, op, rhs, group, value, label, start, None, by_default, lower, upper))
     return rows

@@ -11,12 +11,18 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
-from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Key, unordered
+from semstudio.model.expressions import compile_expression, defined_name, unquote
+from semstudio.model.table import COVARIANCE, DEFINITION, LOADING, MEAN, REGRESSION, Key, unordered
 
 FREE = math.inf
 """Stands for `NA*` among a statement's values."""
 
-_UNSUPPORTED = re.compile(r":=|==|<~|~\*~|\||^\s*(?:group|level)\s*:|(?<=\w):(?=\w)")
+_UNSUPPORTED = re.compile(r"<~|~\*~|\||^\s*(?:group|level)\s*:|(?<=\w):(?=\w)")
+_OPAQUE = re.compile(r"""`(?:[^`\\\n]|\\.)*`|"[^"\n]*"|'[^'\n]*'|[#!].*""")
+# The right side goes on in the next line where an operator ends this one, or a + starts that.
+_RELATION = re.compile(
+    r"(?<![^\n;])([^\n;~:=<>]*+)(:=|==|[<>]=?+(?!~))((?:[-+*/^(]\s*+|\n\s*+(?=[+)])|[^\n;])*+)"
+)
 
 
 @dataclass(slots=True)
@@ -31,6 +37,8 @@ class Statement:
     values: tuple[float | None, ...] = ()
     labels: tuple[str, ...] = ()
     starts: tuple[float | None, ...] = ()
+    lowers: tuple[float | None, ...] = ()
+    uppers: tuple[float | None, ...] = ()
 
 
 class _Name(NamedTuple):
@@ -53,9 +61,10 @@ def syntax_error(line: int, problem: str, *variables: str) -> ModelError:
 
 
 def parse(text: str) -> list[Statement]:
-    """Return one statement a parameter, in order of first mention."""
+    """Return one statement a parameter, in order of first mention, and then the constraints."""
+    relations, rest = _take_relations(text) if re.search("[<>]|[:=]=", text) else ([], text)
     try:
-        written = cast(list[Statement], _parser().parse(text))
+        written = cast(list[Statement], _parser().parse(rest))
     except UnexpectedInput as error:
         raise _explain(error, text) from None
     merged: dict[Key, Statement] = {}
@@ -63,11 +72,49 @@ def parse(text: str) -> list[Statement]:
         old = merged.setdefault(unordered(new.key), new)
         if old is not new:  # `NA*x1 + a*x1` gives one parameter two modifiers
             _merge(old, new)
-    return list(merged.values())
+    return [*merged.values(), *relations]
+
+
+def parse_constraints(text: str) -> tuple[Key, ...]:
+    """Read text that has only constraints and definitions."""
+    relations, rest = _take_relations(text)
+    for number, line in enumerate(rest.split("\n"), 1):
+        if re.sub("[#!].*", "", line).strip(" \t\r;"):
+            raise syntax_error(number, tr("write a line such as ab := a*b, a == b or a > 0."))
+    return tuple(dict.fromkeys(statement.key for statement in relations))
+
+
+def _take_relations(text: str) -> tuple[list[Statement], str]:
+    """Return the constraints and definitions, and the text with blanks in their place."""
+
+    def blank(part: str, filler: str = " ") -> str:
+        return re.sub(".", filler, part)
+
+    plain = _OPAQUE.sub(lambda m: blank(m[0]) if m[0][0] in "#!" else m[0], text)
+    masked = _OPAQUE.sub(lambda match: blank(match[0], "x"), plain)
+    found, rest = [], text
+    for match in _RELATION.finditer(masked):
+        line = text.count("\n", 0, match.start(2)) + 1
+        lhs, rhs = (
+            re.sub(
+                r"(`(?:[^`\\]|\\.)*`)|[ \t\r\n]+",
+                lambda m: m[1] or " ",
+                plain[slice(*match.span(n))],
+            ).strip()
+            for n in (1, 3)
+        )
+        try:
+            compile_expression(rhs)
+            (defined_name if match[2] == DEFINITION else compile_expression)(lhs)
+        except ModelError as error:
+            raise syntax_error(line, error.message) from None
+        found.append(Statement((lhs, match[2][0] if match[2][0] in "<>" else match[2], rhs), line))
+        rest = rest[: match.start()] + blank(match[0]) + rest[match.end() :]
+    return found, rest
 
 
 def _merge(old: Statement, new: Statement) -> None:
-    for field in ("values", "labels", "starts"):
+    for field in ("values", "labels", "starts", "lowers", "uppers"):
         first, second = getattr(old, field), getattr(new, field)
         if first and second and first != second:
             problem = tr("{name} was already given another value or label in line {line}.")
@@ -88,8 +135,7 @@ class _Builder(Transformer[Token, list[Statement]]):
         (token,) = children
         if token.type == "NAME":
             return _Name(token.value, token.line or 1)
-        text = re.sub(r"\\(.)", lambda m: "\n" if m[1] == "n" else m[1], token.value[1:-1])
-        return _Name(text, token.line or 1, quoted=True)
+        return _Name(unquote(token.value), token.line or 1, quoted=True)
 
     def number(self, children: list[Token]) -> float:
         (token,) = children
@@ -161,13 +207,14 @@ def _modifier(atom: _Atom, of: Statement) -> Statement:
     if flat and function == "c":
         some_value = any(value is not None for value in values)
         return Statement(of.key, of.line, values * some_value, labels * any(labels))
-    if flat and function == "start" and None not in values:
-        return Statement(of.key, of.line, starts=tuple(None if v == FREE else v for v in values))
+    if flat and function in ("start", "lower", "upper") and None not in values:
+        numbers: Any = {f"{function}s": tuple(None if v == FREE else v for v in values)}
+        return Statement(of.key, of.line, **numbers)
     if flat and function == "label" and any(labels):
         return Statement(of.key, of.line, labels=labels)
     problem = tr(
         "{name}(…) cannot be used so. Before * may stand a number, NA, a label, "
-        "c(…) with one of these for each group, or start(number)."
+        "c(…) with one of these for each group, or start(), lower() or upper() of a number."
     )
     raise syntax_error(of.line, problem.format(name=function))
 

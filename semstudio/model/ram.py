@@ -97,10 +97,6 @@ class Ram:
         self.is_free: Bools = self.index >= 0
         self.free: Ints = np.flatnonzero(self.is_free.any(axis=0))
 
-    @property
-    def df(self) -> int:
-        return self.table.moment_count - self.q
-
     @cached_property
     def free_cells(self) -> Cells:
         return self.cells[self.free]

@@ -12,6 +12,8 @@ LOADING: Final = "=~"
 REGRESSION: Final = "~"
 COVARIANCE: Final = "~~"
 MEAN: Final = "~1"
+DEFINITION: Final = ":="
+RELATIONS: Final = (DEFINITION, "==", "<", ">")
 
 MAX_VARIABLES = 1000
 
@@ -26,6 +28,7 @@ class Row(NamedTuple):
         group: the position in `Table.groups`.
         value: the fixed value, or None for a free parameter.
         origin: the id of the arrow or variable that it was drawn as.
+        lower, upper: bounds on a free parameter.
         by_default: fixed by convention, so that equalities across groups may free it.
     """
 
@@ -38,10 +41,16 @@ class Row(NamedTuple):
     start: float | None = None
     origin: int | None = None
     by_default: bool = False
+    lower: float | None = None
+    upper: float | None = None
 
     @property
     def key(self) -> Key:
         return self.lhs, self.op, self.rhs
+
+    @property
+    def setting(self) -> tuple[object, ...]:
+        return self.value, self.label, self.start, self.lower, self.upper
 
     @property
     def is_arrow(self) -> bool:
@@ -71,7 +80,7 @@ def describe(key: Key) -> str:
     """Name a parameter as the diagram shows it: "a → b", "a ↔ b", "variance of a"."""
     lhs, op, rhs = key
     if op == MEAN:
-        return tr("mean of {name}").format(name=lhs)
+        return tr("mean or intercept of {name}").format(name=lhs)
     if op == COVARIANCE:
         return tr("variance of {name}").format(name=lhs) if lhs == rhs else f"{lhs} ↔ {rhs}"
     return f"{lhs} → {rhs}" if op == LOADING else f"{rhs} → {lhs}"
@@ -82,12 +91,14 @@ class Table:
     """A whole model, with nothing left to defaults. What has no row is zero.
 
     The rows run group by group, and each group has the same parameters in the same order.
+    `constraints` relate labels by one of `RELATIONS`, and hold their two sides as text.
     """
 
     observed: tuple[str, ...]
     latent: tuple[str, ...]
     rows: tuple[Row, ...]
     groups: tuple[str, ...] = ("",)
+    constraints: tuple[Key, ...] = ()
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -138,12 +149,13 @@ class Table:
     def canonical(self) -> tuple[object, ...]:
         """Return a value that is equal for tables of the same model, however each was written."""
         rows = {
-            (unordered(row.key), row.group, row.value, row.label, row.start)
+            (unordered(row.key), row.group, row.setting)
             for position in range(len(self.pattern))
             if not self.is_absent(position)
             for row in self.across_groups(position)
         }
-        return frozenset(self.observed), frozenset(self.latent), self.groups, frozenset(rows)
+        variables = frozenset(self.observed), frozenset(self.latent)
+        return *variables, self.groups, frozenset(rows), frozenset(self.constraints)
 
 
 def by_group(parameters: Iterable[Iterable[Row]]) -> tuple[Row, ...]:

@@ -35,7 +35,9 @@ def write_syntax(table: Table, concise: bool = False) -> str:
     scaled: set[str] = set()
     for position, row in enumerate(table.pattern):
         rows, key = table.across_groups(position), unordered(row.key)
-        usual = key in implied and all(r[4:7] == (implied[key], "", None) for r in rows)
+        usual = key in implied and all(
+            r.setting == (implied[key], "", None, None, None) for r in rows
+        )
         if row.op == LOADING:
             terms = _terms(rows, quote(row.rhs), row.lhs not in scaled)
             add("loadings", row.lhs, LOADING, [quote(row.rhs)] if usual else terms)
@@ -64,7 +66,10 @@ def write_syntax(table: Table, concise: bool = False) -> str:
         for title, lines in sections.items()
         if lines
     )
-    return "\n\n".join(blocks) + "\n"
+    relations = ["\n".join(["# constraints", *map(" ".join, table.constraints)])] * bool(
+        table.constraints
+    )
+    return "\n\n".join([*blocks, *relations]) + "\n"
 
 
 def _implied(table: Table, roles: Roles) -> dict[Key, float | None]:
@@ -90,8 +95,10 @@ def _terms(rows: Sequence[Row], target: str, may_default_to_fixed: bool = False)
     if any(row.label for row in rows):
         labels = [quote(row.label) if row.label else '""' for row in rows]
         modifiers.append(labels[0] if len(rows) == 1 else f"c({', '.join(labels)})")
-    if any(row.start is not None for row in rows):
-        modifiers.append(f"start({_vector([_number(row.start) for row in rows])})")
+    for name in ("start", "lower", "upper"):
+        numbers = [getattr(row, name) for row in rows]
+        if any(number is not None for number in numbers):
+            modifiers.append(f"{name}({_vector([_number(number) for number in numbers])})")
     return [f"{modifier}*{target}" for modifier in modifiers] or [target]
 
 

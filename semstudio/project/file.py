@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from semstudio.data.dataset import Dataset
 from semstudio.errors import DataError, FileError
 from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
@@ -22,13 +23,21 @@ COMPRESS_BELOW = 20 << 20
 
 def save_project(project: Project, path: str | Path, *, with_data: bool = True) -> None:
     """Write the project. If that fails, a file already at `path` stays whole."""
-    path, data, members = Path(path), None, {}
-    if project.data and with_data:
+    path, members = Path(path), dict[str, bytes]()
+
+    def store(folder: str, dataset: Dataset | None) -> format.Data | None:
+        if dataset is None or not with_data:
+            return None
         from semstudio.project import stored_data  # pandas loads only where there are data
 
-        data = stored_data.describe(project.data, _relative(project.data.source, path))
-        members = stored_data.members(project.data)
-    contents = format.encode(project, data)
+        members.update(
+            {f"{folder}/{n}": content for n, content in stored_data.members(dataset).items()}
+        )
+        return stored_data.describe(dataset, _relative(dataset.source, path))
+
+    contents = format.encode(
+        project, store("data", project.data), store("second_sample", project.second_sample)
+    )
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, content in {CONTENTS: contents, **members}.items():
             small = len(content) < COMPRESS_BELOW
@@ -53,12 +62,9 @@ def open_project(path: str | Path) -> Project:
             if unpacked > MAX_UNPACKED or archive.getinfo(CONTENTS).file_size > MAX_CONTENTS:
                 message = tr("{name} is too large: a project holds 8 GB of data at most.")
                 raise FileError(message.format(name=path.name), "too_large")
-            contents, data = format.decode(archive.read(CONTENTS), path.name), None
-            if contents.data:
-                from semstudio.project import stored_data
-
-                source = path.parent / contents.data.source if contents.data.source else None
-                data = stored_data.restore(contents.data, archive.read, source)
+            contents = format.decode(archive.read(CONTENTS), path.name)
+            data = _restore(archive, "data", contents.data, path)
+            second = _restore(archive, "second_sample", contents.second_sample, path)
     except OSError as error:
         message = tr("{name} could not be opened: {reason}.")
         reason = error.strerror or error
@@ -73,4 +79,15 @@ def open_project(path: str | Path) -> Project:
         DataError,
     ) as error:
         raise format.damaged(path.name, error) from None
-    return contents.project(data)
+    return contents.project(data, second)
+
+
+def _restore(
+    archive: zipfile.ZipFile, folder: str, data: format.Data | None, path: Path
+) -> Dataset | None:
+    if data is None:
+        return None
+    from semstudio.project import stored_data
+
+    source = path.parent / data.source if data.source else None
+    return stored_data.restore(data, lambda name: archive.read(f"{folder}/{name}"), source)

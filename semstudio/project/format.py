@@ -47,15 +47,23 @@ class Contents(Header):
     view: View = View()
     credit: str = ""
     data: Data | None = None
+    second_sample: Data | None = None
 
-    def project(self, data: Dataset | None = None) -> Project:
-        return Project(self.models, self.active, data, self.view, self.credit)
+    def project(self, data: Dataset | None = None, second: Dataset | None = None) -> Project:
+        return Project(self.models, self.active, data, self.view, self.credit, second)
 
 
-def encode(project: Project, data: Data | None = None) -> bytes:
+def encode(project: Project, data: Data | None = None, second: Data | None = None) -> bytes:
     written_by = f"SEM Studio {__version__}"
     contents = Contents(
-        VERSION, written_by, project.models, project.active, project.view, project.credit, data
+        VERSION,
+        written_by,
+        project.models,
+        project.active,
+        project.view,
+        project.credit,
+        data,
+        second,
     )
     return msgspec.json.format(msgspec.json.encode(contents), indent=1)
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
-from semstudio.data.dataset import Dataset
 from semstudio.project import format
 from semstudio.project.file import SUFFIX, open_project, save_project
 from semstudio.project.project import Project
@@ -37,16 +36,17 @@ class Recovered(NamedTuple):
 class Keeper:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._data: Dataset | None = None
+        self._data: object = None
         self._data_file = ""
 
     def keep(self, project: Project, title: str, path: Path | None) -> None:
         """At every moment the folder holds a whole state: the last one, or this one."""
-        if project.data is not self._data:
-            name = f"{uuid.uuid4().hex}{SUFFIX}" if project.data else ""
+        data = project.data, project.second_sample
+        if data != self._data:
+            name = f"{uuid.uuid4().hex}{SUFFIX}" if any(data) else ""
             if name:
-                save_project(Project(data=project.data), self.folder / name)
-            self._data, self._data_file = project.data, name
+                save_project(Project(data=data[0], second_sample=data[1]), self.folder / name)
+            self._data, self._data_file = data, name
         contents = Raw(format.encode(project))
         with replacing(self.folder / STATE) as file:
             file.write(
@@ -75,5 +75,9 @@ def read_state(folder: Path) -> State:
 def recover(folder: Path) -> Recovered:
     state = read_state(folder)
     contents = format.decode(bytes(state.contents), STATE)
-    data = open_project(folder / state.data).data if state.data else None
-    return Recovered(contents.project(data), state.title, Path(state.path) if state.path else None)
+    kept = open_project(folder / state.data) if state.data else Project()
+    return Recovered(
+        contents.project(kept.data, kept.second_sample),
+        state.title,
+        Path(state.path) if state.path else None,
+    )

@@ -11,7 +11,7 @@ from semstudio.data.dataset import Dataset
 from semstudio.data.moments import Moments
 from semstudio.project.format import Column, Data, Matrix
 
-NUMBERS, TEXT = "data/numbers.f64", "data/text.json"
+NUMBERS, TEXT = "numbers.f64", "text.json"
 
 
 def describe(dataset: Dataset, source: str) -> Data:

@@ -67,7 +67,7 @@ class Figure:
             id_ = variable.id
             tint = self.tints.get(id_, "")
             pen = self.style, self.view.font_family, tint, self.style.stale if texts.stale else tint
-            if id_ in geometry.errors:
+            if id_ in geometry.errors and id_ not in texts.errorless:
                 inside = (
                     ""
                     if (id_, "variance") in self.boxes
@@ -79,6 +79,7 @@ class Figure:
             marks += _body(
                 variable, geometry.shapes[id_], texts.notes.get(id_, ""), id_ in self.dashed, *pen
             )
+        marks += filter(None, map(self._leader, self.boxes))
         marks += map(self._label, self.boxes)
         marks += map(self._caption, self.diagram.captions)
         if text := self.overlay.footnote:
@@ -101,9 +102,22 @@ class Figure:
         if (strength := self.overlay.strengths.get(id_)) is not None:
             weight = 0.6 + 2.6 * min(strength, 1.0)
         width = self.style.line * weight + 0.7 * (id_ in self.tints)
-        two_headed, dashed = isinstance(link, Covariance), id_ in self.overlay.insignificant
+        heads, dashed = 1 + isinstance(link, Covariance), id_ in self.overlay.insignificant
         return ArrowMark(
-            id_, "body", self.geometry.routes[id_], self._colour(link), width, two_headed, dashed
+            id_, "body", self.geometry.routes[id_], self._colour(link), width, heads, dashed
+        )
+
+    def _leader(self, key: LabelKey) -> ArrowMark | None:
+        """Tie a number that stands off its arrow to it, so that it is not read as another's."""
+        (share, aside), box = self.placements[key], self.boxes[key]
+        if (
+            key[1] != "link"
+            or not aside
+            or box.contains(at := self.geometry.routes[key[0]].at(share), 5)
+        ):
+            return None
+        return ArrowMark(
+            key[0], "label", Route(at, at, box.centre, box.centre), self.style.faint, 0.6, 0
         )
 
     def _label(self, key: LabelKey) -> TextMark:

@@ -36,7 +36,7 @@ class ArrowMark(NamedTuple):
     route: Route
     colour: str
     width: float = 1.1
-    two_headed: bool = False
+    heads: int = 1
     dashed: bool = False
 
     @property

@@ -15,6 +15,7 @@ from semstudio.diagram.view import View
 from semstudio.errors.language import tr
 from semstudio.model.table import MEAN, Row
 from semstudio.report import captions, numbers
+from semstudio.report.estimates import PROGRAMS
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
@@ -29,8 +30,9 @@ class Overlay:
         notes: a second line inside a variable, for its R².
         captions: each caption with its values filled in.
         strengths, insignificant: the arrows to draw by their standardized size, and dashed.
+        errorless: variables whose error is fixed at zero, and is left out beside estimates.
         stale: the numbers belong to an older model, and are greyed.
-        footnote: a line under the figure, which names the group and any inadmissible estimate.
+        footnote: a line under the figure, which names a convention, the group, or trouble.
     """
 
     labels: Mapping[LabelKey, str] = field(default_factory=dict)
@@ -40,6 +42,7 @@ class Overlay:
     insignificant: frozenset[Id] = frozenset()
     stale: bool = False
     footnote: str = ""
+    errorless: frozenset[Id] = frozenset()
 
 
 def _parameters(diagram: Diagram) -> Iterator[tuple[LabelKey, Parameter]]:
@@ -75,7 +78,14 @@ def overlay(diagram: Diagram, view: View, result: Result | None, stale: bool = F
         return Overlay(labels, captions=texts, stale=stale and bool(result and texts))
 
     uses = Counter(parameter.label for _, parameter in _parameters(diagram) if parameter.label)
-    shown = _Shown(view, result)
+    shown, covaried = _Shown(view, result), {i for link in diagram.covariances for i in link.ends}
+    errorless = (
+        frozenset(v.id for v in diagram.variables if v.variance.value == 0)
+        & diagram.endogenous - covaried
+    )
+    parameters = {
+        k: p for k, p in parameters.items() if k[1] != "variance" or k[0] not in errorless
+    }
     labels, strengths, insignificant = {}, {}, set()
     for at, row in enumerate(result.table.pattern):
         key: LabelKey = (row.origin or 0, "link")
@@ -97,7 +107,14 @@ def overlay(diagram: Diagram, view: View, result: Result | None, stale: bool = F
         labels[key] = _named(diagram, key, text)
     notes = _explained(diagram, view, result) if view.r_squared else {}
     return Overlay(
-        labels, notes, texts, strengths, frozenset(insignificant), stale, _footnote(result)
+        labels,
+        notes,
+        texts,
+        strengths,
+        frozenset(insignificant),
+        stale,
+        _footnote(result),
+        errorless,
     )
 
 
@@ -162,6 +179,10 @@ def _explained(diagram: Diagram, view: View, result: Result) -> dict[Id, str]:
 
 def _footnote(result: Result) -> str:
     lines = []
+    if result.options.convention != "lavaan":
+        lines.append(
+            tr("Estimated as in {program}.").format(program=PROGRAMS[result.options.convention])
+        )
     if len(result.table.groups) > 1:
         lines.append(tr("Group: {name}.").format(name=result.table.groups[0]))
     if names := result.inadmissible:

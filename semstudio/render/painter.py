@@ -69,13 +69,13 @@ def _shape(painter: QPainter, mark: ShapeMark) -> None:
 
 
 def _arrow(painter: QPainter, mark: ArrowMark) -> None:
-    line, heads = _arrow_paths(mark.route, mark.width, mark.two_headed)
+    line, heads = _arrow_paths(mark.route, mark.width, mark.heads)
     painter.strokePath(line, _pen(mark.colour, mark.width, mark.dashed))
     painter.fillPath(heads, _brush(mark.colour))
 
 
 @lru_cache(maxsize=4096)
-def _arrow_paths(route: Route, width: float, two_headed: bool) -> tuple[QPainterPath, QPainterPath]:
+def _arrow_paths(route: Route, width: float, count: int) -> tuple[QPainterPath, QPainterPath]:
     length, heads = 7 + 1.8 * width, QPainterPath()
 
     def head(tip: Point, *behind: Point) -> QPointF:
@@ -89,9 +89,9 @@ def _arrow_paths(route: Route, width: float, two_headed: bool) -> tuple[QPainter
     # The head follows the chord that it covers. On a tight curve the end tangent would look bent.
     share = min(0.3, length / (2.2 * math.dist(route.start, route.at(0.5)) + 1))
     start = QPointF(*route.start)
-    if two_headed:
+    if count == 2:
         start = head(route.start, route.at(share), route.end)
-    end = head(route.end, route.at(1 - share), route.start)
+    end = head(route.end, route.at(1 - share), route.start) if count else QPointF(*route.end)
     line = QPainterPath(start)
     line.cubicTo(QPointF(*route.control1), QPointF(*route.control2), end)
     return line, heads

@@ -15,6 +15,7 @@ class Style(NamedTuple):
     selected: str = "#2463c9"
     trouble: str = "#c2372b"
     caution: str = "#b26a00"
+    compared: str = "#8a3fc7"
     line: float = 1.1
     numbers: float = 0.9
 
@@ -34,6 +35,7 @@ class Style(NamedTuple):
             selected="#79a9f7",
             trouble="#f2877d",
             caution="#e5ac55",
+            compared="#c79af2",
         )
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from semstudio import __version__
 from semstudio.errors.language import tr
 from semstudio.model.table import LOADING, MEAN, REGRESSION, Key, Row, Table, describe, unordered
 from semstudio.report import numbers
@@ -12,6 +14,10 @@ from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
+
+
+PROGRAMS = {"lavaan": "lavaan", "amos": "Amos", "lisrel": "LISREL"}
+"""Whose numbers each convention reproduces."""
 
 
 def parameter_name(row: Row, table: Table) -> str:
@@ -46,7 +52,7 @@ def _flags(result: Result) -> dict[Key, str]:
 
 def estimates_sheet(result: Result) -> Sheet:
     table, flags = result.table, _flags(result)
-    free, est, se, z, p, lower, upper, _, standardized, _ = (a.tolist() for a in result.estimates)
+    free, est, se, z, p, lower, upper, _, standardized, *_ = (a.tolist() for a in result.estimates)
     order = sorted(range(len(table.rows)), key=lambda at: _rank(table.rows[at]))
     rows = [table.rows[at] for at in order]
 
@@ -57,28 +63,50 @@ def estimates_sheet(result: Result) -> Sheet:
         flag = flags.get(unordered(row.key), "") if impossible or math.isnan(se[at]) else ""
         return ", ".join(filter(None, (row.label, "" if free[at] else tr("fixed"), flag)))
 
-    columns = [
-        (Column(tr("Parameter")), [parameter_name(row, table) for row in rows]),
-        (Column(tr("Group")), [table.groups[row.group] for row in rows]),
-        (Column(tr("Estimate"), numbers.with_error), [(est[at], se[at]) for at in order]),
-        (Column(tr("SE"), numbers.estimate, tr("Standard error")), [se[at] for at in order]),
-        (
-            Column("z", lambda v: numbers.fixed(v, 2), tr("Estimate / SE, which Amos calls C.R.")),
-            [z[at] for at in order],
-        ),
-        (Column("p", numbers.p_value, tr("Two-sided p value")), [p[at] for at in order]),
-        (
-            Column(tr("95% CI"), lambda pair: numbers.interval(*pair)),
-            [(lower[at], upper[at]) for at in order],
-        ),
-        (Column(tr("Standardized"), numbers.bounded), [standardized[at] for at in order]),
-        (Column(tr("Note")), [note(at, row) for at, row in zip(order, rows, strict=True)]),
+    tests = list(
+        zip(
+            zip(est, se, strict=True),
+            se,
+            z,
+            p,
+            zip(lower, upper, strict=True),
+            standardized,
+            strict=True,
+        )
+    )
+    cells = [
+        (parameter_name(row, table), table.groups[row.group], *tests[at], note(at, row))
+        for at, row in zip(order, rows, strict=True)
     ]
-    if len(table.groups) == 1:
-        del columns[1]
-    heads, values = zip(*columns, strict=True)
+    last = Column(tr("Standardized"), numbers.bounded), Column(tr("Note"))
+    columns = Column(tr("Parameter")), Column(tr("Group")), *test_columns(), *last
     origins = [frozenset(filter(None, [row.origin])) for row in rows]
-    return Sheet(tr("Estimates"), heads, list(zip(*values, strict=True)), origins)
+    return without_group(
+        Sheet(tr("Estimates"), columns, cells, origins, note=provenance(result)), table
+    )
+
+
+def test_columns() -> tuple[Column, ...]:
+    """For (estimate, SE), SE, z, p and (lower, upper)."""
+    return (
+        Column(tr("Estimate"), numbers.with_error),
+        Column(tr("SE"), numbers.estimate, tr("Standard error")),
+        Column("z", lambda z: numbers.fixed(z, 2), tr("Estimate / SE, which Amos calls C.R.")),
+        Column("p", numbers.p_value, tr("Two-sided p value")),
+        Column(tr("95% CI"), lambda pair: numbers.interval(*pair)),
+    )
+
+
+def without_group(sheet: Sheet, table: Table) -> Sheet:
+    """Leave out the second column, which names the group, where there is only one."""
+    if len(table.groups) > 1:
+        return sheet
+    rows = [(row[0], *row[2:]) for row in sheet.rows]
+    return replace(sheet, columns=(sheet.columns[0], *sheet.columns[2:]), rows=rows)
+
+
+def variable_ids(table: Table) -> dict[str, int]:
+    return {row.lhs: row.origin or 0 for row in table.pattern if row.is_variance}
 
 
 def estimate_lines(result: Result, origin: int) -> list[str]:
@@ -86,14 +114,8 @@ def estimate_lines(result: Result, origin: int) -> list[str]:
     found, table, lines = result.estimates, result.table, []
     for at, row in enumerate(table.pattern):
         if row.origin == origin:
-            error, p = numbers.estimate(found.se[at]), numbers.p_value(found.pvalue[at])
-            test = (
-                f"SE {error}, p {p if p.startswith('<') else f'= {p}'}"
-                if error
-                else "–"
-                if found.free[at]
-                else tr("fixed")
-            )
+            error, p = numbers.estimate(found.se[at]), numbers.p_is(found.pvalue[at])
+            test = f"SE {error}, {p}" if error else "–" if found.free[at] else tr("fixed")
             value = numbers.estimate(found.est[at], error=found.se[at])
             lines.append(f"{parameter_name(row, table)}: {value} ({test})")
     return lines
@@ -141,5 +163,12 @@ def short_fit(result: Result) -> str:
 
 
 def method_line(result: Result) -> str:
-    text = tr("{estimator} · {used:,} of {read:,} cases")
-    return text.format(estimator=result.options.estimator, used=result.n_used, read=result.n_read)
+    text = tr("{estimator} as in {program} · {used:,} of {read:,} cases")
+    program = PROGRAMS[result.options.convention]
+    return text.format(
+        estimator=result.options.estimator, program=program, used=result.n_used, read=result.n_read
+    )
+
+
+def provenance(result: Result) -> str:
+    return f"SEM Studio {__version__} · {method_line(result)}"

@@ -1,36 +1,69 @@
 """A model's matrices, in RAM and in LISREL notation, as a pattern or with the estimates."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from semstudio.diagram.drawing import Id
 from semstudio.errors.language import tr
 from semstudio.model.lisrel import kinds
 from semstudio.model.table import MEAN, Row, Table
 from semstudio.report import numbers
+from semstudio.report.estimates import provenance, variable_ids
 from semstudio.report.sheet import inert, tab_separated
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from semstudio.analysis.result import Result
 
 
 class Cell(NamedTuple):
     text: str
     ids: frozenset[Id] = frozenset()
+    notable: bool = False
 
 
 class Matrix(NamedTuple):
-    """`cells` goes by the names of row and column. What it lacks is zero."""
+    """`cells` goes by the names of row and column. What it lacks shows as `absent`."""
 
     name: str
     about: str
     rows: Sequence[str]
     columns: Sequence[str]
     cells: Mapping[tuple[str, str], Cell]
+    absent: str = "0"
+    note: str = ""
 
     def tab_separated(self) -> str:
         def text(row: str, column: str) -> str:
-            return inert(self.cells.get((row, column), Cell("0")).text)
+            return inert(self.cells.get((row, column), Cell(self.absent)).text)
 
         lines = ([inert(row), *(text(row, column) for column in self.columns)] for row in self.rows)
-        return tab_separated([[self.name, *map(inert, self.columns)], *lines])
+        return tab_separated(
+            [[self.name, *map(inert, self.columns)], *lines, *[[self.note]] * bool(self.note)]
+        )
+
+
+def lower_triangle(
+    name: str,
+    about: str,
+    frame: pd.DataFrame,
+    result: Result,
+    show: Callable[[float], str],
+    diagonal: bool = True,
+    notable: float | None = None,
+) -> Matrix:
+    """Return a symmetric table of variables, in which a cell stands for its pair."""
+    names, ids, limit = frame.columns.tolist(), variable_ids(result.table), notable or math.inf
+    cells = {
+        (row, column): Cell(show(value), frozenset((ids[row], ids[column])), abs(value) > limit)
+        for at, (row, values) in enumerate(zip(names, frame.to_numpy().tolist(), strict=True))
+        for column, value in zip(names[: at + diagonal], values, strict=False)
+    }
+    return Matrix(name, about, names, names, cells, "", provenance(result))
 
 
 def _pattern(row: Row) -> str:

@@ -39,6 +39,10 @@ def p_value(value: float) -> str:
     return "< .001" if value < 0.001 else bounded(value)
 
 
+def p_is(value: float) -> str:
+    return "p < .001" if value < 0.001 else f"p = {bounded(value)}"
+
+
 def stars(p: float) -> str:
     return "*" * sum(p < level for level in (0.05, 0.01, 0.001))
 

@@ -20,12 +20,22 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    """`origins` holds, for each row, the items of the diagram that it is about."""
+    """Attributes:
+    origins, tips, subjects: for each row, the items of the diagram that it is about, its
+        tooltip, and the thing that it stands for.
+    about: a line on how to read the table.
+    note: where the numbers come from. It goes with every copy.
+    """
 
     title: str
     columns: tuple[Column, ...] = ()
     rows: Sequence[tuple[Any, ...]] = ()
     origins: Sequence[frozenset[Id]] = ()
+    tips: Sequence[str] = ()
+    subjects: Sequence[object] = ()
+    about: str = ""
+    note: str = ""
+    sortable: bool = True
 
     def text(self, row: int, column: int) -> str:
         return (self.columns[column].show or str)(self.rows[row][column])
@@ -34,7 +44,13 @@ class Sheet:
         """Return these rows under their titles, for pasting into a spreadsheet."""
         cells = (zip(self.columns, self.rows[row], strict=True) for row in rows)
         lines = ([c.show(value) if c.show else inert(value) for c, value in line] for line in cells)
-        return tab_separated([[inert(column.title) for column in self.columns], *lines])
+        return tab_separated(
+            [
+                [inert(column.title) for column in self.columns],
+                *lines,
+                *[[self.note]] * bool(self.note),
+            ]
+        )
 
 
 def tab_separated(lines: Iterable[Iterable[str]]) -> str:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 
 from semstudio.diagram.drawing import Diagram, Id
 from semstudio.diagram.edits.change import Edit
-from semstudio.diagram.view import Numbers
 from semstudio.errors import SemError
 from semstudio.project.project import Project
 
@@ -109,16 +108,17 @@ class Document(QObject):
             target.append(Step(step.text, self.project, self.selection))
             self._show(self._as_shown(step.project), step.selection)
 
-    def show_numbers(self, numbers: Numbers) -> None:
-        """A way of looking, like the zoom. It is saved with the project, but it is no edit."""
-        self._show(self.project.with_view(numbers=numbers), self.selection)
+    def look(self, **fields: object) -> None:
+        """Change which numbers or suggestions show. Like the zoom, that is no edit to undo."""
+        self._show(self.project.with_view(**fields), self.selection)
 
     def show_model(self, position: int) -> None:
         if position != self.project.active:
             self._show(replace(self.project, active=position), frozenset())
 
     def _as_shown(self, project: Project) -> Project:
-        return project.with_view(numbers=self.project.view.numbers)
+        view = self.project.view
+        return project.with_view(numbers=view.numbers, suggesting=view.suggesting)
 
     def select(self, ids: Iterable[Id]) -> None:
         selection = frozenset(ids).intersection(self.diagram.items)
@@ -136,5 +136,10 @@ class Document(QObject):
         old, self.project, self._run = self.project, project, run
         self.selection = selection.intersection(project.diagram.items)
         self.changed.emit()
-        if other or (old.active, len(old.models)) != (project.active, len(project.models)):
+        renamed = len(old.models) == len(project.models)
+        if (
+            other
+            or old.active != project.active
+            or (old.model.name != project.model.name and not renamed)
+        ):
             self.replaced.emit()

@@ -21,6 +21,7 @@ from semstudio.project.file import SUFFIX, open_project, save_project
 from semstudio.project.project import Project
 from semstudio.project.recovery import STATE, read_state, recover
 from semstudio.project.samples import open_sample
+from semstudio.project.swap import replacing
 from semstudio.render.export import FORMATS, save_figure
 from semstudio.render.figure import Figure
 from semstudio.render.overlay import overlay
@@ -41,6 +42,10 @@ def _read(path: Path, options: ReadOptions) -> Dataset:
     from semstudio.data.read import read_dataset  # pandas loads here, off the window's thread
 
     return read_dataset(path, options)
+
+
+def _data_files() -> str:
+    return tr("Data files") + " ({})".format(" ".join(f"*{suffix}" for suffix in SUFFIXES))
 
 
 class Files:
@@ -80,16 +85,18 @@ class Files:
         self._choose(tr("Open lavaan syntax"), tr("Syntax and R scripts") + " (*.lav *.R *.r)")
 
     def choose_data(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        self._choose(tr("Open data"), tr("Data files") + f" ({patterns})")
+        self._choose(tr("Open data"), _data_files())
 
-    def _choose(self, title: str, kinds: str) -> None:
+    def choose_second_sample(self) -> None:
+        self._choose(tr("Open a second sample"), _data_files(), self._open_second_sample)
+
+    def _choose(self, title: str, kinds: str, then: Callable[[Path], None] | None = None) -> None:
         kinds += ";;" + tr("All files") + " (*)"
         name, _ = QFileDialog.getOpenFileName(
             self._window, title, str(settings.last_folder()), kinds
         )
         if name:
-            self.open(Path(name))
+            (then or self.open)(Path(name))
 
     def open(self, path: Path) -> None:
         """Open a project, draw a script's model, or put a data file under the present models."""
@@ -116,13 +123,26 @@ class Files:
     def _wait(self, path: Path, job: Callable[[], T]) -> T:
         return wait_for(self._window, tr("Reading {name}…").format(name=path.name), job)
 
-    def _open_data(self, path: Path) -> None:
-        document, options, data = self._document, ReadOptions(), None
-        while data is None:
+    def _read_data(self, path: Path) -> Dataset:
+        options = ReadOptions()
+        while True:
             try:
-                data = self._wait(path, partial(_read, path, options))
+                return self._wait(path, partial(_read, path, options))
             except DataError as error:
                 options = self._answer(error, options)
+
+    def _open_second_sample(self, path: Path) -> None:
+        with self._explained():
+            data, result = self._read_data(path), self._window.live.current(self._window)
+            if result and result.converged:
+                result.cross_validation_index(data)  # refuses data that lack the model's columns
+            self._document.commit(
+                tr("Open second sample"), replace(self._document.project, second_sample=data)
+            )
+            self._window.results.open_tab("comparison")
+
+    def _open_data(self, path: Path) -> None:
+        document, data = self._document, self._read_data(path)
         project = replace(document.project, data=data, credit="")
         if document.path or document.modified or any(m.diagram.items for m in project.models):
             document.commit(tr("Open data"), project)
@@ -203,6 +223,24 @@ class Files:
         if path := self._target(tr("Export figure"), self._window.project_name, *suffixes):
             with self._explained():
                 save_figure(self.current_figure(), path)
+                self._document.say(tr("Saved {name}.").format(name=path.name))
+
+    def export_data(self) -> None:
+        from semstudio.data.export import data_bytes
+
+        data, name = (
+            self._document.project.data,
+            tr("{name} (exported)").format(name=self._window.project_name),
+        )
+        if data and (path := self._target(tr("Export data"), name, ".sav", ".csv")):
+            with self._explained():
+                if data.source and path.resolve() == data.source.resolve():
+                    raise SemError(tr("That is the data's source. Choose another name."))
+                content = wait_for(
+                    self._window, tr("Saving…"), partial(data_bytes, data, path.suffix.lower())
+                )
+                with replacing(path) as file:
+                    file.write(content)
                 self._document.say(tr("Saved {name}.").format(name=path.name))
 
     def current_figure(self) -> Figure:

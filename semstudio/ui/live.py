@@ -9,9 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from semstudio.analysis.checks.finding import Finding
-from semstudio.data.dataset import Dataset
 from semstudio.errors.language import tr
-from semstudio.project.project import Model
+from semstudio.project.project import Model, Project
 from semstudio.ui.document import Document
 from semstudio.ui.jobs import Latest, wait_for
 
@@ -20,10 +19,10 @@ if TYPE_CHECKING:
     from semstudio.analysis.result import Result
 
 
-def _assess(model: Model, data: Dataset | None) -> Assessment:
+def _assess(model: Model, project: Project) -> Assessment:
     from semstudio.analysis.assessment import assess  # NumPy loads here, off the window's thread
 
-    return assess(model.diagram, data, model.options)
+    return assess(model.diagram, project.data, model.options, project.baseline_of(model))
 
 
 class LiveFit(QObject):
@@ -74,12 +73,12 @@ class LiveFit(QObject):
         project = self._document.project
         if not self.stale:
             return self.result
-        return wait_for(
-            parent, tr("Fitting…"), partial(_assess, project.model, project.data)
-        ).result
+        return wait_for(parent, tr("Fitting…"), partial(_assess, project.model, project)).result
 
     def _question(self, model: Model) -> object:
-        return model.diagram.statement, self._document.project.data, model.options
+        project = self._document.project
+        baseline = (found[0], found[1].statement) if (found := project.baseline_of(model)) else None
+        return model.diagram.statement, project.data, model.options, baseline
 
     def update(self) -> None:
         project = self._document.project
@@ -92,7 +91,7 @@ class LiveFit(QObject):
             self._worker.cancel()
             if unanswered is not None:
                 patience = self.patience * (unanswered == active)
-                self._worker.ask(partial(_assess, wanted[unanswered], project.data), patience)
+                self._worker.ask(partial(_assess, wanted[unanswered], project), patience)
         assessment, stale = self._answers.get(active, self.assessment), active not in self._answers
         if assessment is not self.assessment or stale != self.stale:
             self.assessment, self.stale = assessment, stale

@@ -4,6 +4,7 @@ import sys
 import tomllib
 from functools import cache
 from importlib import resources
+from pathlib import Path
 from string import Template
 from typing import NamedTuple, cast
 
@@ -31,6 +32,7 @@ class Colours(NamedTuple):
     tint: str = "#e0eafb"
     ok: str = "#1c7c46"
     caution: str = "#a86200"
+    caution_tint: str = "#fdf0da"
     caution_line: str = "#f0d5a8"
     trouble: str = "#c2372b"
     trouble_line: str = "#f1bdb8"
@@ -51,6 +53,7 @@ DARK = Colours(
     tint="#2a3b59",
     ok="#63c78f",
     caution="#e5ac55",
+    caution_tint="#43371f",
     caution_line="#6b5531",
     trouble="#f2877d",
     trouble_line="#74403c",
@@ -96,7 +99,9 @@ def apply() -> None:
 
     files = resources.files("semstudio_resources")
     sheet = Template((files / "interface.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(colours._asdict()))
+    application.setStyleSheet(
+        sheet.substitute(colours._asdict(), chevron=Path(str(files / "chevron.svg")).as_posix())
+    )
     application.setWindowIcon(QIcon(str(files / "icon.svg")))
 
 

@@ -104,7 +104,7 @@ class Window(QMainWindow):
     def finish_typing(self) -> None:
         """Take in what is being typed, so that Save and the like act on all that is shown."""
         self.canvas.editor.end(keep=True)
-        self.results.syntax.finish()
+        self.results.finish_typing()
         if isinstance(field := self.focusWidget(), Field):
             field.hand_over()
 

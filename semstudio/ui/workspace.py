@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 
 from semstudio.ui.canvas.canvas import Canvas
+from semstudio.ui.hints import Hints
 from semstudio.ui.panels.checks import ChecksPanel
 from semstudio.ui.panels.inspector import Inspector
 from semstudio.ui.panels.models import ModelsPanel
@@ -23,10 +24,11 @@ class Workspace(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         document, live = window.document, window.live
-        self.canvas = Canvas(document, live)
+        hints = Hints(document, live)
+        self.canvas = Canvas(document, live, hints)
         self.variables = VariablesPanel(self.canvas, window.files.choose_data)
         self.models = ModelsPanel(document, live, window.run)
-        self.results = ResultsPanel(document, live)
+        self.results = ResultsPanel(document, live, hints, window.run)
         self.inspector = Inspector(document, live)
         self.checks = ChecksPanel(document, live, window.run)
         self.canvas.caption_opened.connect(self.inspector.edit_caption)
@@ -39,7 +41,7 @@ class Workspace(QWidget):
         right.setMinimumWidth(260)
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         left = _splitter(down, (self.variables, 560, 1), (self.models, 200, 0))
-        middle = _splitter(down, (self.canvas, 560, 7), (self.results, 260, 3))
+        middle = _splitter(down, (self.canvas, 550, 2), (self.results, 275, 1))
         middle.setProperty("role", "quiet")
         self.setLayout(column(_splitter(across, (left, 232, 0), (middle, 600, 1), (right, 290, 0))))
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -80,3 +82,19 @@ def test_the_lisrel_matrices_imply_what_the_ram_matrices_do():
     )
     lisrel = found["Λ"] @ structural @ found["Λ"].T + found["Θ"]
     np.testing.assert_allclose(lisrel, Implied(Ram(table), values).cov)
+
+
+@pytest.mark.parametrize(
+    ("script", "syntax", "words"),
+    [
+        ("y ~ x + equal('y~x')*z", "y ~ x + equal('y~x')*z", ""),
+        ("setwd('~/thesis')\nm <- 'y ~ x'\nmi[mi$op == '=~',]", "y ~ x", ""),
+        ("a <- 'f =~ x+y'\nb = 'f ~ z'\nsem(c(a, b), d)", "f =~ x+y\nf ~ z", ""),
+        ("a <- 'y ~ x'\nb <- 'y ~ z'\nsem(data=d, model=b)\ngrowth(a, d)", "y ~ z", "several"),
+        ("sem('y ~ x', subset(d, !is.na(x)), se='robust')", "y ~ x", "all cases.*over: se"),
+    ],
+)
+def test_the_model_of_a_script_is_the_one_that_its_first_call_fits(script, syntax, words):
+    found = read_script(script)
+    assert found.syntax == syntax
+    assert re.search(words or "^$", found.note)

@@ -31,7 +31,7 @@ def assert_rows(frame, expected):
     names = expected[0][: expected[0].index("group") + 1]
 
     def key(row):
-        parts = tuple(row[name] for name in names)
+        parts = tuple("" if name == "rhs" and row["op"] == ":=" else row[name] for name in names)
         return (*unordered(parts[:3]), *parts[3:]) if "op" in names else parts
 
     found = {key(row): row for row in frame.to_dict("records")}

@@ -16,7 +16,7 @@ names = st.one_of(
     st.text(min_size=1),
 )
 values = st.none() | st.floats(-1e9, 1e9)
-fields = (values, st.sampled_from(["", "", "a", "b 2", "NA"]), values)
+fields = (values, st.sampled_from(["", "", "a", "b 2", "NA"]), values, values, values)
 parameters = st.builds(
     Parameter, *fields, st.just(()) | st.builds(Setting, *fields).map(lambda s: (("two", s),))
 )

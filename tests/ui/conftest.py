@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from semstudio.ui.window import Window
 from tests.ui.user import User
@@ -19,6 +20,7 @@ def launch(qtbot):
         return User(qtbot, window).settle()
 
     yield start
+    QApplication.clipboard().clear()  # Qt would otherwise free its content after Python has ended.
     for window in list(Window.open_windows):
         window.document.load(window.document.project)  # so that closing asks nothing
         window.close()

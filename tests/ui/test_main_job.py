@@ -28,7 +28,7 @@ def test_holzinger_swineford_is_drawn_fitted_saved_and_reopened(launch, hs, tmp_
         user.key("Return")  # "New factor"
         user.type(name)
     strip = "χ²(24) 85.306 p < .001 CFI .931 TLI .896 RMSEA .092 [.071, .114] SRMR .065"
-    assert user.strip == strip + " ML · 301 of 301 cases"
+    assert user.strip == strip + " ML as in lavaan · 301 of 301 cases"
     assert user.texts("visual", "textual") == [".46***"]
 
     user.answer(user.typing(tmp_path / "study"))

@@ -19,7 +19,7 @@ def test_syntax_and_diagram_follow_each_other_and_the_layout_stays(user, qtbot):
     user.key(user.window.bars.records["tab_syntax"].keys[0])
     assert editor.toPlainText().splitlines()[1:] == HS.splitlines()
     user.key("Ctrl+End")
-    user.type("speed ~ age")  # Enter takes the completion
+    user.type("speed ~ age", then="Tab")  # takes the completion
     user.type(" # a control", then=None)
     qtbot.waitUntil(lambda: "ageyr" in user.diagram.named)
     assert all(user.diagram.variable[v.id].centre == v.centre for v in before.variables)
@@ -40,10 +40,25 @@ def test_an_error_is_shown_at_its_line_and_changes_nothing(user, qtbot):
     user.window.results.open_tab("syntax")
     user.key("Ctrl+End")
     user.type("x1 ～～ x2", then=None)
-    qtbot.waitUntil(tab.problem.isVisible)
-    assert "line 5" in tab.problem.text()
+    qtbot.waitUntil(tab.text.problem.isVisible)
+    assert "line 5" in tab.text.problem.text()
     assert tab.editor.extraSelections()[0].cursor.selectedText() == "x1 ～～ x2"
     assert user.diagram == before
+    assert "Typed text is not in force" in user.checks
+    user.settle().click("x9")
+    user.key("Del")
+    assert "x1 ～～ x2" in user.document.project.model.syntax_draft  # so it is saved, too
+    user.press_button("Discard")
+    assert tab.editor.toPlainText().endswith("speed =~ x7 + x8\n")
+
+
+def test_undoing_the_typing_undoes_it_in_the_model(user, qtbot):
+    user.window.results.open_tab("syntax")
+    user.key("Ctrl+End")
+    user.type("x1 ~~ x9", then=None)
+    qtbot.waitUntil(lambda: "χ²(23)" in user.strip)
+    user.key("Ctrl+Z")
+    qtbot.waitUntil(lambda: "χ²(24)" in user.strip)
 
 
 def test_a_pasted_script_is_drawn_with_the_options_of_its_call(launch, user):

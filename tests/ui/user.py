@@ -21,10 +21,32 @@ class User:
     def diagram(self):
         return self.document.diagram
 
+    def _workers(self):
+        tab = self.window.results.tabs.currentWidget()
+        return [self.window.live, self.canvas.hints, *[tab] * hasattr(tab, "busy")]
+
+    def open_tab(self, name):
+        self.key(self.window.bars.records[f"tab_{name}"].keys[0])
+        return getattr(self.settle().window.results, name)
+
+    def rows(self, table):
+        """Return a table's rows as shown, each as a dict by column title."""
+        self.settle()
+        sheet = table.rows.sheet
+        return [
+            {c.title: sheet.text(r, at) for at, c in enumerate(sheet.columns)}
+            for r in table.rows.order
+        ]
+
+    def click_row(self, table, row):
+        index = table.rows.index(row, 0)
+        table.scrollTo(index)
+        QTest.mouseClick(table.viewport(), LEFT, PLAIN, table.visualRect(index).center())
+
     def settle(self):
         """Wait for the refit."""
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: not self.window.live.busy, timeout=30_000)
+        self.qtbot.waitUntil(lambda: not any(part.busy for part in self._workers()), timeout=30_000)
         if not (QApplication.activePopupWidget() or QApplication.activeWindow() is self.window):
             self.window.activateWindow()  # as a window manager would after a dialog
             self.qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)

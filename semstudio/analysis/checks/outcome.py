@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from semstudio.analysis.checks.finding import Finding, Level, Repair
 from semstudio.analysis.result import Result
-from semstudio.diagram.drawing import Diagram, Id
+from semstudio.diagram.drawing import FREE, Diagram, Id
 from semstudio.diagram.edits.factors import make_marker
+from semstudio.diagram.edits.parameters import Place, limit
 from semstudio.errors import DataError, Notice, SemError
 from semstudio.errors.language import tr
+from semstudio.estimation.algebra import numerics
 from semstudio.inference.admissibility import stability_index
+from semstudio.inference.residuals import residuals
 from semstudio.model.table import Table, unordered
 
 
@@ -21,6 +26,7 @@ def _headings() -> dict[str, tuple[Level, str]]:
         "not_positive_definite": ("trouble", tr("The estimates are impossible together")),
         "empirically_unidentified": ("trouble", tr("Not identified in these data")),
         "unstable_loop": ("trouble", tr("The feedback loop is unstable")),
+        "at_bound": ("caution", tr("An estimate lies on its limit")),
         "weak_marker": ("caution", tr("The marker is weak")),
         "cases_dropped": ("caution", tr("Cases with gaps are left out")),
         "cases_without_group": ("caution", tr("Cases with no group are left out")),
@@ -40,7 +46,18 @@ def of_error(diagram: Diagram, table: Table, error: SemError) -> Finding:
     title = tr("These data cannot be fitted") if data else tr("The model cannot be fitted")
     if error.code == "name_clash":
         title = tr("A name is used twice")
-    return Finding(error.code, "trouble", title, error.message, _concerned(diagram, table, error))
+    typed = error.code in ("unknown_label", "impossible_constraints") and diagram.constraints
+    repairs = (Repair(tr("Show constraints"), "tab_constraints"),) if typed else ()
+    ids = _concerned(diagram, table, error)
+    return Finding(error.code, "trouble", title, error.message, ids, repairs)
+
+
+def of_baseline(error: SemError) -> Finding:
+    detail = error.message + " " + tr("CFI and TLI use the independence model meanwhile.")
+    repair = Repair(tr("Choose a baseline"), "tab_fit")
+    return Finding(
+        error.code, "caution", tr("The chosen baseline does not apply"), detail, repairs=(repair,)
+    )
 
 
 def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
@@ -53,6 +70,17 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
             better = next(r for r in result.table.pattern if r.key == notice.parameters[1])
             text = tr("Make {name} the marker").format(name=better.rhs)
             repairs.append(Repair(text, partial(make_marker, loading=better.origin or 0)))
+        elif notice.code == "negative_variance":
+            place = Place(diagram.named[notice.variables[0]].id, "variance")
+            repairs.append(Repair(tr("Look for a missing arrow"), "tab_suggestions"))
+            if place.read(diagram).value is None:
+                repairs.append(
+                    Repair(tr("Keep it at 0 or above"), partial(limit, places=[place], lower=0.0))
+                )
+        elif notice.code == "correlation_above_one":
+            repairs.append(Repair(tr("Show discriminant validity"), "tab_reliability"))
+        elif notice.code == "not_converged":
+            repairs += _steadying(diagram, ids)
         elif notice.code == "undeclared_missing":
             repairs.append(Repair(tr("Declare it missing"), "declare_missing"))
         elif notice.code == "cases_dropped":
@@ -68,3 +96,45 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
         if result.fit_measures["df"] == 0:
             yield Finding("saturated", "hint", tr("With no degrees of freedom, fit is untestable."))
     yield from found
+    if result.converged and result.fit_measures["df"]:
+        yield from _misfit(result)
+
+
+def _steadying(diagram: Diagram, ids: frozenset[Id]) -> list[Repair]:
+    """Runaway estimates are mostly a Heywood case without end, which a bound stops."""
+    free = [
+        Place(v.id, "variance") for v in diagram.variables if v.id in ids and v.variance == FREE
+    ]
+    return [
+        Repair(tr("Keep their variances at 0 or above"), partial(limit, places=free, lower=0.0))
+    ] * bool(free)
+
+
+def _misfit(result: Result) -> Iterator[Finding]:
+    groups, names = range(len(result.table.groups)), result.table.observed
+    with numerics():
+        sizes = np.nan_to_num(np.abs([residuals(result.precision, "cor", g) for g in groups])).max(
+            axis=0
+        )
+    row, column = np.unravel_index(sizes.argmax(), sizes.shape)
+    largest = tr("The largest correlation residual is {size}, between {one} and {other}.")
+    detail = largest.format(
+        size=f"{sizes.max():.2f}".removeprefix("0"), one=names[row], other=names[column]
+    )
+    if beyond := int((np.tril(sizes) > 0.1).sum()):
+        detail += " " + tr("Beyond .10: {count} of {total}.").format(
+            count=beyond, total=len(names) * (len(names) - 1) // 2
+        )
+    show = (Repair(tr("Show residuals"), "tab_residuals"),)
+    if result.fit_measures["pvalue"] < 0.05:
+        yield Finding(
+            "exact_fit_fails", "caution", tr("The exact-fit test fails"), detail, repairs=show
+        )
+    elif beyond:
+        yield Finding(
+            "large_residuals",
+            "caution",
+            tr("χ² passes, but some residuals are large"),
+            detail,
+            repairs=show,
+        )

@@ -138,12 +138,15 @@ def consequences(before: Diagram, after: Diagram) -> Change:
     notes = []
     for factor, loadings in after.loadings.items():
         free = [path for path in loadings if path.parameter.value is None]
+        free.sort(key=lambda path: bool(path.parameter.label))  # A label would fix its twins too.
         if free and is_scaled(before, factor) and not is_scaled(after, factor):
             marker = replace(free[0], parameter=replace(free[0].parameter, value=1.0))
             after = after.with_items([marker])
             note = tr("{marker} now sets the scale of {factor}: its loading is fixed at 1.")
             names = after.variable[marker.target].name, after.variable[factor].name
             notes.append(note.format(marker=names[0], factor=names[1]))
+            if label := marker.parameter.label:
+                notes.append(tr("So is all else that has the label {label}.").format(label=label))
     orphans = before.endogenous - after.endogenous
     if moved := [link for link in after.covariances if link.ends & orphans]:
         note = tr("With no error term left, these covariances end on the variable itself: {names}.")

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from semstudio.diagram.drawing import Diagram, Id, Item, Point
 from semstudio.diagram.edits.arrange import move
+from semstudio.diagram.edits.arrows import covary
 from semstudio.diagram.edits.change import Change
+from semstudio.diagram.edits.factors import peers_of
 from semstudio.diagram.edits.parameters import places
 from semstudio.diagram.edits.variables import unused_name, with_indicators
 from semstudio.diagram.geometry.measure import measure
@@ -18,11 +20,11 @@ from semstudio.errors.language import tr
 def excerpt(diagram: Diagram, ids: Iterable[Id]) -> Diagram:
     """Return these variables and captions, factors' indicators, and the arrows among them all."""
     kept = with_indicators(diagram, ids) | {link.id for link in diagram.links}
-    return diagram.without(diagram.items.keys() - kept)
+    return replace(diagram.without(diagram.items.keys() - kept), constraints=())
 
 
 def paste(diagram: Diagram, part: Diagram, columns: Collection[str] = ()) -> Change:
-    """Add a copy of `part`, clear of the drawing. A name that is taken gets a number."""
+    """Add a copy of `part`, clear of the drawing. Its factors covary with the others."""
     part = move(part, part.items, _clearance(diagram, part)).diagram
     shift, renamed = diagram.next_id - min(part.items, default=0), []
     shared = {place.read(diagram).label for place in places(diagram)} - {""}
@@ -52,7 +54,18 @@ def paste(diagram: Diagram, part: Diagram, columns: Collection[str] = ()) -> Cha
         if names
     ]
     pasted = replace(diagram, uncorrelated=uncorrelated, means=diagram.means or part.means)
-    return Change(pasted.with_items(items), " ".join(notes), frozenset(item.id for item in items))
+    pasted = pasted.with_items(items)
+    factors = [
+        v.id + shift
+        for v in part.variables
+        if part.loadings.get(v.id) and v.id not in part.endogenous
+    ]
+    pairs = [
+        (old, new) for new in factors for old in peers_of(pasted, new) if old in diagram.variable
+    ]
+    return Change(
+        covary(pasted, pairs).diagram, " ".join(notes), frozenset(item.id for item in items)
+    )
 
 
 def _clearance(diagram: Diagram, part: Diagram) -> Point:

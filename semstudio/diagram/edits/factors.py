@@ -1,14 +1,15 @@
 """Building factors from columns, and setting their scale."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from semstudio.diagram.drawing import FREE, ONE, Diagram, Id, Path, Point
-from semstudio.diagram.edits.arrows import connect, covary
+from semstudio.diagram.drawing import Diagram, Id, Path, Point
+from semstudio.diagram.edits.arrows import connect, covary, is_scaled
 from semstudio.diagram.edits.change import Change
-from semstudio.diagram.edits.parameters import Place, fix
+from semstudio.diagram.edits.parameters import Place, fix, places
 from semstudio.diagram.edits.variables import add_variable, unused_name
 from semstudio.diagram.layout.indicators import Side, arrange_indicators, free_side, side_of
 from semstudio.diagram.layout.room import make_room
@@ -93,7 +94,7 @@ def add_indicators(diagram: Diagram, factor: Id, indicators: Sequence[str]) -> C
     if rearrange:
         diagram = arrange_indicators(diagram, factor, side)
     if is_new and factor not in diagram.endogenous:
-        diagram = covary(diagram, ((other, factor) for other in _peers(diagram, factor))).diagram
+        diagram = covary(diagram, ((other, factor) for other in peers_of(diagram, factor))).diagram
     return Change(diagram, " ".join(dict.fromkeys(filter(None, notes))), frozenset({factor}))
 
 
@@ -110,7 +111,7 @@ def _new_side(diagram: Diagram, factor: Id) -> Side:
     return free_side(diagram, factor)
 
 
-def _peers(diagram: Diagram, factor: Id) -> list[Id]:
+def peers_of(diagram: Diagram, factor: Id) -> list[Id]:
     """Return the other exogenous factors, unless this is a general or method factor beside them."""
     mine = {path.target for path in diagram.loadings[factor]}
     others = {f: {p.target for p in paths} for f, paths in diagram.loadings.items() if f != factor}
@@ -125,12 +126,21 @@ def make_marker(diagram: Diagram, loading: Id) -> Change:
     if not isinstance(path, Path) or not diagram.variable[path.source].latent:
         raise ModelError(tr("Only an arrow from a latent variable can set its scale."), "no_factor")
     diagram = _unscaled(diagram, path.source)
-    return Change(diagram.with_items([replace(path, parameter=ONE)]))
+    return Change(diagram.with_items([replace(path, parameter=replace(path.parameter, value=1.0))]))
 
 
 def scale_by_variance(diagram: Diagram, factor: Id) -> Change:
     diagram = _unscaled(diagram, factor)
-    return Change(diagram.with_items([replace(diagram.variable[factor], variance=ONE)]))
+    return Change(
+        diagram.with_items(
+            [
+                replace(
+                    diagram.variable[factor],
+                    variance=replace(diagram.variable[factor].variance, value=1.0),
+                )
+            ]
+        )
+    )
 
 
 def fix_from_reliability(diagram: Diagram, box: Id, reliability: float, variance: float) -> Change:
@@ -154,8 +164,18 @@ def _unscaled(diagram: Diagram, factor: Id) -> Diagram:
     if len(markers) > 1:
         message = tr("{name} has several fixed loadings. Free them in the inspector first.")
         raise ModelError(message.format(name=variable.name), "several_markers", [variable.name])
+    own = [link.parameter for link in diagram.links if factor in link.ends] + [variable.variance]
+    labels = Counter(place.read(diagram).label for place in places(diagram))
+    if is_scaled(diagram, factor) and any(p.label and labels[p.label] > 1 for p in own):
+        message = tr(
+            "Parameters of {name} are held equal to others, so another scale could change the "
+            "fit. Use the inspector."
+        )
+        raise ModelError(message.format(name=variable.name), "tied_scale", [variable.name])
     if not markers and variable.variance.value:
-        return diagram.with_items([replace(variable, variance=FREE)])
+        return diagram.with_items(
+            [replace(variable, variance=replace(variable.variance, value=None))]
+        )
     return diagram.with_items(
         replace(path, parameter=replace(path.parameter, value=None)) for path in markers
     )

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from semstudio.diagram.drawing import Diagram, Id, Parameter, Path
+from semstudio.diagram.drawing import Diagram, Id, Link, Parameter, Path
 from semstudio.diagram.edits.change import Change
 
 
@@ -55,3 +55,23 @@ def _set(diagram: Diagram, places: Iterable[Place], **fields: object) -> Change:
 def set_means(diagram: Diagram, means: bool) -> Change:
     """Take means and intercepts into the model, or out. Their settings are kept meanwhile."""
     return Change(replace(diagram, means=means))
+
+
+def limit(diagram: Diagram, places: Iterable[Place], **bounds: float | None) -> Change:
+    """Set the `lower` or the `upper` bound of these parameters, or remove it with None."""
+    return _set(diagram, places, **bounds)
+
+
+def release(diagram: Diagram, place: Place) -> Change:
+    """Give a parameter its freedom, from a fixed value and from an equality."""
+    name = place.read(diagram).label
+    shared = sum(other.read(diagram).label == name for other in places(diagram)) > 1
+    freed = _set(diagram, [place], value=None, label="" if shared else name).diagram
+    item = freed.items[place.id]
+    return Change(
+        freed.with_items([replace(item, suggested=True)] if isinstance(item, Link) else [])
+    )
+
+
+def set_constraints(diagram: Diagram, constraints: Iterable[tuple[str, str, str]]) -> Change:
+    return Change(replace(diagram, constraints=tuple(constraints)))

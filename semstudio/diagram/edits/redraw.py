@@ -37,7 +37,9 @@ def redraw(old: Diagram, table: Table) -> Change:
     uncorrelated = [(ids[a], ids[b]) for a, b in stated.uncorrelated]
     kept = old.without(old.variable.keys() - ids.values()).uncorrelated
     pairs = tuple({frozenset(pair): pair for pair in (*uncorrelated, *kept)}.values())
-    new = Diagram(means=stated.means, uncorrelated=pairs, captions=old.captions).with_items(items)
+    new = replace(
+        stated.without(stated.items), uncorrelated=pairs, captions=old.captions
+    ).with_items(items)
     return Change(_placed(old, new)) if known else tidy_up(new)
 
 

@@ -1,13 +1,13 @@
 """Edits that draw many structural arrows at once."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Collection, Sequence, Set
 from itertools import combinations, product
 
-from semstudio.diagram.drawing import Diagram, Id, Path
+from semstudio.diagram.drawing import ONE, Diagram, Id, Path
 from semstudio.diagram.edits.arrange import tidy_up
-from semstudio.diagram.edits.arrows import covary
+from semstudio.diagram.edits.arrows import covary, leave_uncorrelated
 from semstudio.diagram.edits.change import Change
-from semstudio.diagram.edits.variables import add_boxes
+from semstudio.diagram.edits.variables import add_boxes, add_variable, unused_name
 from semstudio.diagram.layout.tidy import tidy
 from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
@@ -17,6 +17,17 @@ def building_blocks(diagram: Diagram) -> list[Id]:
     """Return the factors and boxes that are nobody's indicator."""
     indicators = {path.target for path in diagram.paths if path.kind == "loading"}
     return [variable.id for variable in diagram.variables if variable.id not in indicators]
+
+
+def present_stages(diagram: Diagram) -> dict[Id, int]:
+    """Return each building block's stage as drawn: 0 predicts, 1 and 2 mediate, and 3 results."""
+    blocks = building_blocks(diagram)
+    paths = [(p.source, p.target) for p in diagram.paths if p.ends <= set(blocks)]
+    sources, targets = {a for a, _ in paths}, {b for _, b in paths} or set(blocks[-1:])
+    later = {b for a, b in paths if a in targets}
+    return {
+        i: 0 if i not in targets else 3 if i not in sources else 1 + (i in later) for i in blocks
+    }
 
 
 def _with_regressions(diagram: Diagram, pairs: Sequence[tuple[Id, Id]]) -> Diagram:
@@ -35,12 +46,18 @@ def make_structural(
     """
     stages = [stage for stage in stages if stage]
     members = {id_ for stage in stages for id_ in stage}
-    diagram = diagram.without(link.id for link in diagram.links if link.ends <= members)
     steps = [(a, b) for a, b in combinations(range(len(stages)), 2) if direct or b == a + 1]
-    diagram = _with_regressions(
-        diagram, [p for a, b in steps for p in product(stages[a], stages[b])]
-    )
-    diagram = covary(diagram, (pair for stage in stages for pair in combinations(stage, 2))).diagram
+    paths = [pair for a, b in steps for pair in product(stages[a], stages[b])]
+    within = [pair for stage in stages for pair in combinations(stage, 2)]
+    unwanted = [
+        p.id for p in diagram.paths if p.ends <= members and (p.source, p.target) not in paths
+    ]
+    unwanted += [
+        c.id
+        for c in diagram.covariances
+        if c.ends <= members and c.ends not in map(frozenset, within)
+    ]
+    diagram = covary(_with_regressions(diagram.without(unwanted), paths), within).diagram
     return Change(tidy_up(diagram).diagram, selected=frozenset())
 
 
@@ -66,4 +83,26 @@ def add_controls(diagram: Diagram, columns: Sequence[str], chosen: Set[Id] = fro
     pairs = [*combinations(controls, 2), *product(sorted(sources), controls)]
     diagram = covary(diagram, pairs).diagram
     new = diagram.variable.keys() - before.variable.keys()
-    return Change(tidy(diagram, new), selected=frozenset(controls))
+    untouched = tidy(before) == before  # Then there is no layout of the user's to keep.
+    return Change(tidy(diagram, None if untouched else new), selected=frozenset(controls))
+
+
+def add_method_factor(diagram: Diagram, columns: Collection[str] = ()) -> Change:
+    """Add a factor that is uncorrelated with the others and affects all indicators alike.
+
+    Its variance is the common method variance of Podsakoff et al. (2003). Loadings fixed at 1 say
+    the same as equal ones, and have no sign to get lost over.
+    """
+    name = tr("Method")
+    if name in diagram.named or name in columns:
+        name = unused_name(diagram, name, columns)
+    boxes = dict.fromkeys(
+        p.target for p in diagram.paths if p.kind == "loading" and p.target not in diagram.loadings
+    )
+    others = [id_ for id_ in diagram.variable if id_ not in diagram.endogenous]
+    method, diagram = diagram.next_id, add_variable(diagram, name, (0, 0), latent=True).diagram
+    loadings = (
+        Path(id_, method, box, ONE, kind="loading") for id_, box in enumerate(boxes, method + 1)
+    )
+    apart = leave_uncorrelated(diagram.with_items(loadings), [(method, id_) for id_ in others])
+    return apart.then(tidy_up)

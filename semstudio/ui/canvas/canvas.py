@@ -31,6 +31,7 @@ from semstudio.ui.canvas.scene import Scene
 from semstudio.ui.canvas.select import Pan, SelectTool
 from semstudio.ui.canvas.viewport import Viewport
 from semstudio.ui.document import Document
+from semstudio.ui.hints import Hints
 from semstudio.ui.live import LiveFit
 from semstudio.ui.widgets.basics import tip
 from semstudio.ui.widgets.toast import Toast
@@ -41,9 +42,9 @@ class Canvas(QWidget):
     caption_opened = Signal()
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, document: Document, live: LiveFit) -> None:
+    def __init__(self, document: Document, live: LiveFit, hints: Hints) -> None:
         super().__init__()
-        self.document, self.scene = document, Scene(document, live)
+        self.document, self.hints, self.scene = document, hints, Scene(document, live, hints)
         self.viewport, self.tool = Viewport(), "select"
         self.snaps = bool(settings.store().value("snap", True, bool))
         self._tools: dict[str, Tool] = {
@@ -71,6 +72,7 @@ class Canvas(QWidget):
         document.grown.connect(self.fit_in_view)
         document.said.connect(self.toast.tell)
         live.changed.connect(self.update)
+        hints.changed.connect(self._hinted)
 
     @property
     def figure(self) -> Figure:
@@ -129,6 +131,9 @@ class Canvas(QWidget):
         if marks := [mark for mark in self.scene.marks if mark.id in ids]:
             everything = extent(self.scene.marks, 20)
             self.look(self.viewport.revealing(extent(marks, 10), everything, self.size()))
+
+    def _hinted(self) -> None:
+        self.fit_in_view() if self._fitted and self.hints.ghosts else self.update()
 
     def _edited(self) -> None:
         self.toast.hide()  # Its Undo would now undo something else.
@@ -190,6 +195,8 @@ class Canvas(QWidget):
         elif under is not None:
             self.document.select([under])
             self.rename(under)
+        elif hit and hit.id < 0:  # The first click took a suggestion; this must not take the next.
+            return
         elif hit and isinstance(self.document.diagram.items[hit.id], Caption):
             self.rename(hit.id)
         else:

@@ -101,5 +101,6 @@ class Connect(Gesture):
         if self.dragged:
             route = Route(self.start.at, self.start.at, self.now.at, self.now.at)
             paint(
-                painter, [ArrowMark(0, "body", route, theme.colours.accent, 1.4, self.two_headed)]
+                painter,
+                [ArrowMark(0, "body", route, theme.colours.accent, 1.4, 1 + self.two_headed)],
             )

@@ -107,6 +107,15 @@ def drop_as_factors(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
 
 
 def drop_as_controls(canvas: Canvas, columns: Sequence[str], at: Point) -> None:
-    edit = partial(add_controls, columns=columns, chosen=canvas.document.selection)
-    canvas.document.edit(tr("Add controls"), edit)
+    document, data = canvas.document, canvas.document.project.data
+    if text := [name for name in columns if data and data.is_text(name)]:
+        document.say(
+            tr("A control needs numbers, such as 0 and 1, but there is text in {names}.").format(
+                names=listing(text)
+            )
+        )
+        return
+    document.edit(
+        tr("Add controls"), partial(add_controls, columns=columns, chosen=document.selection)
+    )
     canvas.reveal_selection()

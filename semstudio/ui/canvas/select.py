@@ -30,7 +30,8 @@ class SelectTool(Tool):
         self._handles.follow(canvas, pointer)
         handle = self._handles.at(canvas, pointer)
         if handle is None:
-            return self.cursor
+            hit = canvas.hit(pointer.at) if canvas.hints.ghosts else None
+            return Qt.CursorShape.PointingHandCursor if hit and hit.id < 0 else self.cursor
         return (
             Qt.CursorShape.SizeFDiagCursor if handle.kind == "size" else Qt.CursorShape.CrossCursor
         )
@@ -46,6 +47,8 @@ class SelectTool(Tool):
         document, hit = canvas.document, canvas.hit(pointer.at)
         if hit is None:
             return RubberBand(canvas, pointer)
+        if hit.id < 0:
+            return TakeSuggestion(canvas, pointer, hit.id)
         if pointer.adds:
             document.select(document.selection ^ {hit.id})
             return Gesture(canvas, pointer)
@@ -53,6 +56,16 @@ class SelectTool(Tool):
         if isinstance(item, Link):
             return (PlaceLabel if hit.part == "label" else Bend)(canvas, pointer, hit.id)
         return (PlaceError if hit.part == "error" else Move)(canvas, pointer, hit.id)
+
+
+class TakeSuggestion(Gesture):
+    def __init__(self, canvas: Canvas, start: Pointer, ghost: int) -> None:
+        super().__init__(canvas, start)
+        self._ghost, self._among = ghost, canvas.hints.ghosts
+
+    def finish(self) -> None:
+        if not self.dragged and self.canvas.hints.ghosts == self._among:
+            self.canvas.hints.click(self._ghost)
 
 
 class RubberBand(Gesture):

@@ -14,6 +14,7 @@ from semstudio.errors.cancel import Cancelled
 from semstudio.errors.language import tr
 from semstudio.ui import theme
 from semstudio.ui.commands.action import Action, Menu
+from semstudio.ui.commands.analyze import analyze_menu
 from semstudio.ui.commands.arrange import arrange_menu
 from semstudio.ui.commands.edit import draw_menu, edit_menu
 from semstudio.ui.commands.file import file_menu, help_menu
@@ -31,7 +32,7 @@ ON_ITEMS = """rename covary reverse marker by_variance reliability | flip earlie
     | cut copy duplicate delete"""
 ON_PAPER = "paste select_all | tidy zoom_fit caption | template structural | copy_figure export"
 ON_COLUMNS = "by_stem controls template | declare_missing"
-ON_MODELS = "rename_model duplicate_model new_model | delete_model"
+ON_MODELS = "rename_model duplicate_model new_model hypothesized | delete_model"
 
 
 class Bars:
@@ -46,6 +47,7 @@ class Bars:
             edit_menu(),
             draw_menu(),
             model_menu(),
+            analyze_menu(),
             arrange_menu(),
             view_menu(),
             help_menu(),
@@ -67,8 +69,8 @@ class Bars:
     def paint_icons(self) -> None:
         for name, record in self.records.items():
             if record.icon:
-                colour = theme.colours.on_accent if name == "export" else ""
-                self.actions[name].setIcon(theme.icon(record.icon, colour))
+                own = {"export": theme.colours.on_accent, "suggestions": theme.colours.caution}
+                self.actions[name].setIcon(theme.icon(record.icon, own.get(name, "")))
 
     def _pop_up(self, names: str, at: QPoint) -> None:
         """Show those of the actions that apply. A bar between two names is a separator."""
@@ -142,6 +144,8 @@ class Bars:
                 bar.addWidget(self._button(name))
             bar.addSeparator()
         bar.addWidget(self.numbers)
+        bar.addSeparator()
+        bar.addWidget(self._button("suggestions", "suggest"))
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(spacer)

@@ -90,7 +90,7 @@ def edit_menu() -> Menu:
             Action(
                 "select_all",
                 tr("Select all"),
-                lambda w: w.document.select(w.document.diagram.items),
+                lambda w: w.document.select(w.canvas.figure.diagram.items),
                 ("Ctrl+A",),
                 enabled=has_drawing,
                 on_canvas=True,

@@ -68,6 +68,13 @@ def file_menu() -> Menu:
                 "export",
                 has_drawing,
             ),
+            Action(
+                "export_data",
+                tr("Export data…"),
+                lambda w: w.files.export_data(),
+                ("Ctrl+Shift+E",),
+                enabled=lambda w: w.document.project.data,
+            ),
             None,
             Action("close", tr("Close window"), lambda w: w.close(), ("Ctrl+W",)),
             Action("quit", tr("Quit"), lambda _: QApplication.closeAllWindows(), ("Ctrl+Q",)),

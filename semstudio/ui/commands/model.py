@@ -43,6 +43,13 @@ def _delete(window: Window) -> None:
     document.said.emit(tr("“{name}” was deleted.").format(name=name), True)
 
 
+def _toggle_hypothesized(window: Window) -> None:
+    project = window.document.project
+    window.document.commit(
+        tr("Mark as hypothesized"), project.with_hypothesized(not project.model.hypothesized)
+    )
+
+
 def _step(window: Window, by: int) -> None:
     project = window.document.project
     window.document.show_model((project.active + by) % len(project.models))
@@ -52,7 +59,12 @@ def _from_template(window: Window) -> None:
     from semstudio.ui.dialogs.templates import TemplateDialog  # The parser loads on first use.
 
     columns = window.document.columns
-    dialog = TemplateDialog(window, columns, window.variables.list.chosen())
+    dialog = TemplateDialog(
+        window,
+        columns,
+        window.variables.list.chosen()
+        or [n for names in factors.by_stem(columns).values() for n in names][:60],
+    )
     if dialog.ask() and dialog.diagram:
         add_model(window, tr("New model"), dialog.template.title, dialog.diagram)
 
@@ -236,6 +248,13 @@ def model_menu() -> Menu:
                 "duplicate_model", tr("Duplicate model"), _duplicate, ("M, D",), enabled=has_drawing
             ),
             Action("rename_model", tr("Rename model"), lambda w: w.models.rename(), ("M, E",)),
+            Action(
+                "hypothesized",
+                tr("This is the hypothesized model"),
+                _toggle_hypothesized,
+                ("M, H",),
+                checked=lambda w: w.document.project.model.hypothesized,
+            ),
             Action("delete_model", tr("Delete model"), _delete, ("M, X",), enabled=several),
             Action(
                 "next_model",

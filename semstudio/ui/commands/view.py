@@ -9,7 +9,6 @@ from semstudio.errors.language import tr
 from semstudio.ui import settings, theme
 from semstudio.ui.commands.action import Action, Menu
 from semstudio.ui.dialogs.appearance import FigureFontDialog
-from semstudio.ui.panels.results import tab_titles
 
 if TYPE_CHECKING:
     from semstudio.ui.window import Window
@@ -19,7 +18,7 @@ def _numbers(numbers: Numbers, text: str, key: str) -> Action:
     return Action(
         numbers,
         text,
-        lambda w: w.document.show_numbers(numbers),
+        lambda w: w.document.look(numbers=numbers),
         (key,),
         checked=lambda w: w.document.project.view.numbers == numbers,
     )
@@ -56,10 +55,6 @@ def _theme(name: str, text: str, key: str) -> Action:
         window.apply_theme()
 
     return Action(f"theme_{name}", text, run, (key,), checked=lambda _: theme.choice() == name)
-
-
-def _tab(name: str, title: str, number: int) -> Action:
-    return Action(f"tab_{name}", title, lambda w: w.results.open_tab(name), (f"Alt+{number}",))
 
 
 def view_menu() -> Menu:
@@ -110,10 +105,6 @@ def view_menu() -> Menu:
                 ],
             ),
             None,
-            Menu(
-                tr("Tab"),
-                [_tab(*tab, number) for number, tab in enumerate(tab_titles().items(), 1)],
-            ),
             Menu(
                 tr("Interface"),
                 [

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from semstudio.diagram.drawing import Diagram, Id
-from semstudio.diagram.edits.structure import building_blocks
+from semstudio.diagram.edits.structure import building_blocks, present_stages
 from semstudio.errors.language import tr
 from semstudio.ui.dialogs.basics import Dialog
 from semstudio.ui.widgets.basics import Segmented, form, holding, label
@@ -14,8 +14,8 @@ class StructuralDialog(Dialog):
         super().__init__(parent, tr("Make structural model"))
         words = tr("Predictor"), tr("Mediator"), tr("Later mediator"), tr("Outcome")
         self.roles = {id_: Segmented(*words) for id_ in building_blocks(diagram)}
-        for at, role in enumerate(self.roles.values(), 1):
-            role.show_choice(len(words) - 1 if at == len(self.roles) else 0)
+        for id_, stage in present_stages(diagram).items():
+            self.roles[id_].show_choice(stage)
         rows = holding(form(*((diagram.variable[i].text, role) for i, role in self.roles.items())))
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(rows)

@@ -1,13 +1,13 @@
 """Says what stands in the way of a sound fit, and offers repairs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from semstudio.analysis.checks.finding import Finding, Repair
+from semstudio.analysis.checks.finding import Finding, Repair, caution
 from semstudio.errors.language import tr
 from semstudio.report import numbers
 from semstudio.ui import theme
@@ -35,12 +35,13 @@ class ChecksPanel(QWidget):
             )
         )
         live.changed.connect(self.refresh)
+        document.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         self._counts.setText(self._count())
         self._counts.setVisible(bool(self._counts.text()))
-        findings = self._live.findings[:MOST]
+        findings = (*self._drafts(), *self._live.findings[:MOST])
         if not findings:
             findings = (Finding("empty", "hint", tr("The model is checked as you draw it.")),)
         if (findings, theme.colours) != self._shown:
@@ -49,6 +50,18 @@ class ChecksPanel(QWidget):
             for finding in findings:
                 self._cards.addWidget(card := Card(self, finding))
                 card.show()  # now, not after a frame in which the panel is empty
+
+    def _drafts(self) -> Iterator[Finding]:
+        model, title = self.document.project.model, tr("Typed text is not in force")
+        for draft, tab in (
+            (model.syntax_draft, "tab_syntax"),
+            (model.constraints_draft, "tab_constraints"),
+        ):
+            if draft:
+                detail = tr(
+                    "It has an error, so the numbers are those of the diagram as it stands."
+                )
+                yield caution("draft", title, detail, (), Repair(tr("Show the text"), tab))
 
     def _count(self) -> str:
         found, data = self._live.assessment, self.document.project.data
@@ -67,7 +80,7 @@ class ChecksPanel(QWidget):
         if self._live.stale:  # It was worked out for an older model.
             return
         if isinstance(repair.edit, str):
-            self.document.select(finding.ids)
+            self.document.select(finding.ids or self.document.selection)
             self._run(repair.edit)
         else:
             self.document.edit(repair.text, repair.edit)

@@ -118,6 +118,7 @@ class Inspector(QWidget):
             kind = tr("Error covariance") if item.ends & diagram.endogenous else tr("Covariance")
         else:
             kind = tr("Loading") if item.kind == "loading" else tr("Regression path")
+        kind += (" · " + tr("added on a suggestion")) * item.suggested
         return describe(key_of(diagram, item)), kind
 
     def edit_caption(self) -> None:

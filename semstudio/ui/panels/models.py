@@ -19,10 +19,10 @@ from semstudio.report.estimates import short_fit
 from semstudio.ui import theme
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
-from semstudio.ui.widgets.basics import STRETCH, column, label, row
+from semstudio.ui.widgets.basics import STRETCH, column, label, row, tip
 from semstudio.ui.widgets.sheet_view import Index
 
-FIT = Qt.ItemDataRole.UserRole
+FIT, HYPOTHESIZED = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class ModelsPanel(QWidget):
@@ -59,6 +59,8 @@ class ModelsPanel(QWidget):
             item = self.list.item(at) or QListWidgetItem(self.list)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setText(model.name)
+            item.setData(HYPOTHESIZED, model.hypothesized)
+            item.setToolTip(tip(model.name, tr("The hypothesized model") * model.hypothesized))
             result = self._live.result_of(model)
             item.setData(
                 FIT, short_fit(result) if result else "…" if self._live.busy else tr("Not fitted")
@@ -75,7 +77,7 @@ class ModelsPanel(QWidget):
             return
         project, name = self._document.project, item.text().strip()
         if name and all(model.name != name for model in project.models):
-            self._document.commit(tr("Rename model"), project.with_model(name=name))
+            self._document.commit(tr("Rename model"), project.renamed(name))
         elif name != project.model.name:
             self._document.say(tr("Each model needs a name of its own."))
         self._refresh()
@@ -95,7 +97,12 @@ class ModelDelegate(QStyledItemDelegate):
         painter.drawRoundedRect(box.adjusted(0, 1, 0, -1), 6, 6)
         font = painter.font()
         for text, colour, size, top in (
-            (index.data(), colours.accent if active else colours.text, 13, 6),
+            (
+                "★ " * bool(index.data(HYPOTHESIZED)) + index.data(),
+                colours.accent if active else colours.text,
+                13,
+                6,
+            ),
             (index.data(FIT), colours.muted, 12, 24),
         ):
             font.setPixelSize(size)

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -15,7 +15,7 @@ from semstudio.model.table import MEAN
 from semstudio.report import numbers
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
-from semstudio.ui.widgets.basics import Field, Segmented, column, form, label
+from semstudio.ui.widgets.basics import Field, Segmented, column, form, holding, label, row
 
 
 def typed_number(text: str) -> float | None:
@@ -43,6 +43,14 @@ class ParameterEditor(QWidget):
         self._shared = label(role="detail", wrap=True)
         self._form: QFormLayout = form((tr("Value"), self.value), (tr("Label"), self.label))
         self._form.addRow(self._shared)
+        self.bounds = {
+            "lower": Field(tr("Lower limit"), tr("min")),
+            "upper": Field(tr("Upper limit"), tr("max")),
+        }
+        self._limits = holding(row(*self.bounds.values(), spacing=6))
+        self._form.addRow(label(tr("Limits"), "muted"), self._limits)
+        for end, field in self.bounds.items():
+            field.entered.connect(partial(self._enter_bound, end))
         self._results = [label() for _ in range(4)]
         names = tr("Estimate"), "p", tr("95% CI"), tr("Standardized")
         for name, result in zip(names, self._results, strict=True):
@@ -55,8 +63,8 @@ class ParameterEditor(QWidget):
 
     def show_places(self, places: Sequence[Place], heading: str = "") -> None:
         if places != self._places:  # What was typed for other parameters must not land on these.
-            self.value.setModified(False)
-            self.label.setModified(False)
+            for field in (self.value, self.label, *self.bounds.values()):
+                field.setModified(False)
         self._places = places
         self.setVisible(bool(places))
         if not places:
@@ -70,6 +78,10 @@ class ParameterEditor(QWidget):
         self._form.setRowVisible(self.value, states == {1})
         self.value.show_text(f"{found[0].value:.12g}" if len(values) == 1 and states == {1} else "")
         self.label.show_text(found[0].label if len(labels) == 1 else "")
+        self._form.setRowVisible(self._limits, states == {0})
+        for end, field in self.bounds.items():
+            limits = {getattr(parameter, end) for parameter in found}
+            field.show_text("" if len(limits) > 1 or None in limits else f"{min(limits):.12g}")
         self._show_results(found[0].label if len(labels) == 1 else "")
 
     def _show_results(self, name: str) -> None:
@@ -86,8 +98,8 @@ class ParameterEditor(QWidget):
         texts = [""] * len(self._results)
         if result and result.converged and len(self._places) == 1:
             (id_, field), found = self._places[0], result.estimates
-            for at, row in enumerate(result.table.pattern):
-                if row.origin == id_ and (row.op == MEAN) == (field == "mean"):
+            for at, stated in enumerate(result.table.pattern):
+                if stated.origin == id_ and (stated.op == MEAN) == (field == "mean"):
                     error = numbers.estimate(found.se[at])
                     texts = [
                         numbers.estimate(found.est[at], error=found.se[at])
@@ -114,14 +126,24 @@ class ParameterEditor(QWidget):
         text = tr("Free") if value is None else tr("Fix")
         self._document.edit(text, partial(parameters.fix, places=places, value=value))
 
-    def _enter_value(self, text: str) -> None:
+    def _enter_number(self, text: str, take: Callable[[float | None], object]) -> None:
         if (value := typed_number(text)) is not None or not text:
-            self._fix(self._places, value)
+            take(value)
         else:
-            self._document.say(
-                tr("“{text}” is not a plain number, such as 1 or 0.5.").format(text=text)
-            )
+            message = tr("“{text}” is not a plain number, such as 1 or 0.5.")
+            self._document.say(message.format(text=text))
         self.show_places(self._places, self.heading.text())
+
+    def _enter_value(self, text: str) -> None:
+        self._enter_number(text, partial(self._fix, self._places))
+
+    def _enter_bound(self, end: str, text: str) -> None:
+        def take(value: float | None) -> None:
+            self._document.edit(
+                tr("Limit"), lambda d: parameters.limit(d, self._places, **{end: value})
+            )
+
+        self._enter_number(text, take)
 
     def _enter_label(self, text: str) -> None:
         # In Amos a number typed where the label goes fixes the parameter.

@@ -23,6 +23,11 @@ class MatrixModel(QAbstractTableModel):
         matrix = self.matrix
         return matrix.cells.get((matrix.rows[index.row()], matrix.columns[index.column()]))
 
+    def is_marked(self, cell: Cell) -> bool:
+        """A selected pair marks its own cell, and not its two members' cells on the diagonal."""
+        of_pairs = not self.matrix.absent and len(self.marked) == 2
+        return bool(cell.ids) and (cell.ids == self.marked if of_pairs else cell.ids <= self.marked)
+
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.matrix.rows)
 
@@ -30,7 +35,7 @@ class MatrixModel(QAbstractTableModel):
         return len(self.matrix.columns)
 
     def data(self, index: Index, role: int = TEXT) -> Any:
-        return (self.cell(index) or Cell("0")).text if role == TEXT else None
+        return (self.cell(index) or Cell(self.matrix.absent)).text if role == TEXT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> Any:
         names = (
@@ -46,10 +51,17 @@ class CellDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, colours = self._cells.cell(index), theme.colours
-        if cell and cell.ids and cell.ids <= self._cells.marked:
+        if cell and self._cells.is_marked(cell):
             painter.fillRect(option.rect, QColor(colours.tint))
         painter.setPen(QColor(colours.text if cell and not self._cells.stale else colours.disabled))
-        painter.drawText(option.rect, Qt.AlignmentFlag.AlignCenter, cell.text if cell else "0")
+        font = option.font
+        font.setBold(bool(cell and cell.notable))
+        painter.setFont(font)
+        painter.drawText(
+            option.rect,
+            Qt.AlignmentFlag.AlignCenter,
+            cell.text if cell else self._cells.matrix.absent,
+        )
 
 
 class MatrixView(QTableView):
@@ -76,13 +88,17 @@ class MatrixView(QTableView):
         width = max(map(self.fontMetrics().horizontalAdvance, texts[-30:]), default=0) + 18
         self.horizontalHeader().setDefaultSectionSize(min(max(width, 46), 140))
 
+    def grey(self) -> None:
+        self.cells.stale = True
+        self.viewport().update()
+
     def mark(self, ids: Set[Id]) -> None:
         if ids == self.cells.marked:
             return
         self.cells.marked, matrix = ids, self.cells.matrix
         self.viewport().update()
         for (row, column), cell in matrix.cells.items():
-            if cell.ids and cell.ids <= ids and row in matrix.rows and column in matrix.columns:
+            if self.cells.is_marked(cell) and row in matrix.rows and column in matrix.columns:
                 self.scrollTo(
                     self.cells.index(matrix.rows.index(row), matrix.columns.index(column))
                 )

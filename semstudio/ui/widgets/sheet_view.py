@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from semstudio.diagram.drawing import Id
 from semstudio.report.sheet import Sheet
 from semstudio.ui import theme
+from semstudio.ui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -36,11 +37,18 @@ class SheetModel(QAbstractTableModel):
         self.sheet, self.stale = Sheet(""), False
         self.order: list[int] = []
         self._sorted_by, self._descending = -1, False
+        self._words: list[str] = []
 
     def show(self, sheet: Sheet) -> None:
         self.beginResetModel()
         self.sheet, self.order = sheet, list(range(len(sheet.rows)))
-        if 0 <= self._sorted_by < len(sheet.columns):
+        if self._words:
+            texts = [at for at, column in enumerate(sheet.columns) if not column.show]
+            lines = (" ".join([row[at] for at in texts]).casefold() for row in sheet.rows)
+            self.order = [
+                at for at, line in enumerate(lines) if all(w in line for w in self._words)
+            ]
+        if sheet.sortable and 0 <= self._sorted_by < len(sheet.columns):
             values = [row[self._sorted_by] for row in sheet.rows]
             blank = [at for at in self.order if _is_blank(values[at])]
             filled = (at for at in self.order if not _is_blank(values[at]))
@@ -51,6 +59,11 @@ class SheetModel(QAbstractTableModel):
         self._sorted_by, self._descending = column, order == Qt.SortOrder.DescendingOrder
         self.show(self.sheet)
 
+    def filter(self, text: str) -> None:
+        """Keep the rows that have all these words in their text."""
+        self._words = text.casefold().split()
+        self.show(self.sheet)
+
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
@@ -58,7 +71,10 @@ class SheetModel(QAbstractTableModel):
         return len(self.sheet.columns)
 
     def data(self, index: Index, role: int = TEXT) -> Any:
-        return self.sheet.text(self.order[index.row()], index.column()) if role == TEXT else None
+        row = self.order[index.row()]
+        if role == TIP and self.sheet.tips and self.sheet.tips[row]:
+            return tip(self.sheet.tips[row])
+        return self.sheet.text(row, index.column()) if role == TEXT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):
@@ -88,7 +104,7 @@ class RowDelegate(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(colours.tint))
         painter.setPen(QColor(colours.disabled if rows.stale else colours.text))
-        box, text = box.adjusted(15, 0, -15, 0), rows.sheet.text(rows.order[index.row()], at)
+        box, text = box.adjusted(12, 0, -12, 0), rows.sheet.text(rows.order[index.row()], at)
         if rows.sheet.columns[at].show:  # A number may overflow, but is never cut.
             painter.drawText(box, RIGHT | Qt.TextFlag.TextDontClip, text)
         else:
@@ -105,32 +121,36 @@ class SheetView(QTableView):
         self.rows = SheetModel()
         self._marked: Set[Id] = frozenset()
         self._widths: list[int] = []
-        self._following = self._found = False
+        self._following = self._found = self._follows = False
         self.setAccessibleName(name)
         self.setModel(self.rows)
         self.setItemDelegate(RowDelegate(self.rows))
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(26)
+        self.verticalHeader().setDefaultSectionSize(24)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
         self.selectionModel().selectionChanged.connect(self._pick)
-        self.rows.modelReset.connect(self._select_marked)
+        self.rows.modelReset.connect(self._reselect)
 
     def show_sheet(self, sheet: Sheet) -> None:
         scrolled = self.verticalScrollBar().value()
+        if sheet.title != self.rows.sheet.title:
+            scrolled = 0
+            self.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.rows.stale = False
         self.rows.show(sheet)
         sample = range(0, len(sheet.rows), len(sheet.rows) // 60 + 1)
         measure = self.fontMetrics().horizontalAdvance
         self._widths = [
-            min(measure(max([c.title, *(sheet.text(r, at) for r in sample)], key=len)), 420) + 36
+            min(measure(max([c.title, *(sheet.text(r, at) for r in sample)], key=len)), 300) + 28
             for at, c in enumerate(sheet.columns)
         ]
         self._share_width()
@@ -142,12 +162,17 @@ class SheetView(QTableView):
 
     def mark(self, ids: Set[Id]) -> None:
         """Select the rows of these items, unless it was picking rows that selected the items."""
+        self._follows = True
         if ids != self._marked or not self._found:  # A new arrow gets its row with the next fit.
             self._marked = ids
             rows = self._select_marked()
             self._found = bool(rows or not ids)
             if rows:
                 self.scrollTo(self.rows.index(rows[0], 0))
+
+    def _reselect(self) -> None:
+        if self._follows:
+            self._select_marked()
 
     def _select_marked(self) -> list[int]:
         origins, selection = self.rows.sheet.origins, QItemSelection()

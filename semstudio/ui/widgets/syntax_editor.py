@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import cast
 
-from PySide6.QtCore import QMimeData, QStringListModel, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QFontDatabase,
     QKeyEvent,
+    QKeySequence,
     QSyntaxHighlighter,
     QTextCharFormat,
     QTextCursor,
@@ -45,7 +47,6 @@ class SyntaxEditor(QPlainTextEdit):
         font.setPixelSize(13)
         self.setFont(font)
         self.setAccessibleName(tr("Syntax"))
-        self.setTabChangesFocus(True)
         self.highlighter = Highlighter(self.document())
         self.completer = QCompleter(self._words, self)
         self.completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
@@ -86,11 +87,21 @@ class SyntaxEditor(QPlainTextEdit):
         popup, keys = self.completer.popup(), Qt.Key
         if popup is None:
             return
-        chosen = popup.isVisible() and popup.currentIndex().isValid()
-        if (chosen and event.key() in (keys.Key_Return, keys.Key_Enter, keys.Key_Tab)) or (
-            popup.isVisible() and event.key() == keys.Key_Escape
-        ):
+        if popup.isVisible() and event.key() == keys.Key_Tab and not popup.currentIndex().isValid():
+            popup.hide()
+            self._complete(self.completer.completionModel().index(0, 0).data())
+            return
+        # Enter takes only a name that was picked with the arrow keys. Else it ends the line.
+        taking = popup.currentIndex().isValid() and event.key() in (
+            keys.Key_Return,
+            keys.Key_Enter,
+            keys.Key_Tab,
+        )
+        if popup.isVisible() and (taking or event.key() == keys.Key_Escape):
             event.ignore()  # The completer takes it.
+            return
+        if event.key() == keys.Key_Tab:
+            self.focusNextChild()
             return
         super().keyPressEvent(event)
         typed, names = (
@@ -106,7 +117,15 @@ class SyntaxEditor(QPlainTextEdit):
         place = self.cursorRect().translated(self.viewport().pos())
         place.setWidth(180)
         self.completer.complete(place)
-        popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+        popup.setCurrentIndex(QModelIndex())
+
+    def event(self, event: QEvent) -> bool:
+        """With no typing left to undo, Undo is the document's."""
+        if event.type() == QEvent.Type.ShortcutOverride and not self.document().isUndoAvailable():
+            return not cast(QKeyEvent, event).matches(
+                QKeySequence.StandardKey.Undo
+            ) and super().event(event)
+        return super().event(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.pasted.emit(source.text())
