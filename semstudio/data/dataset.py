@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # The window starts before pandas is loaded.
     import pandas as pd
 
     from semstudio.data.moments import Moments
+    from semstudio.data.steps import Step
     from semstudio.errors import Notice
 
 SUFFIXES = (
@@ -21,14 +22,17 @@ SUFFIXES = (
     *(".sav", ".zsav", ".dta", ".sas7bdat"),
 )
 
+Kind = Literal["continuous", "ordinal", "grouping"]
+
 
 class ColumnInfo(Struct, frozen=True):
-    """What a file declares about a column. All of it is for display; none changes a number."""
+    """What a file declares about a column, which is for display, and the `kind` the user gave."""
 
     label: str = ""
     value_labels: tuple[tuple[float | str, str], ...] = ()
     declared_missing: str = ""
     measure: Literal["", "nominal", "ordinal", "scale"] = ""
+    kind: Kind = "continuous"
 
 
 class ReadOptions(Struct, frozen=True):
@@ -45,7 +49,9 @@ class Dataset:
     """Cases or a matrix. Never changed once made, so it is shared and compared by identity.
 
     The columns of a table of cases have distinct string names, and hold float64 (NaN where
-    missing) or text. Its index runs from 0.
+    missing) or text. Its index holds each case's position in the file, from 0.
+
+    `table` and `columns` are the data after all `steps`. `as_read` has them before any.
     """
 
     table: pd.DataFrame | Moments
@@ -53,6 +59,12 @@ class Dataset:
     source: Path | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     notes: tuple[Notice, ...] = ()
+    steps: tuple[Step, ...] = ()
+    original: Dataset | None = None
+
+    @property
+    def as_read(self) -> Dataset:
+        return self.original or self
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -60,8 +72,17 @@ class Dataset:
 
     @property
     def n(self) -> int:
-        """The number of cases read, or the matrix's sample size."""
+        """The number of cases after the steps, or the matrix's sample size."""
         return len(self.table)
+
+    @property
+    def n_read(self) -> int:
+        """The number of cases before any filter or exclusion."""
+        return self.as_read.n
+
+    @property
+    def ordinal(self) -> tuple[str, ...]:
+        return tuple(name for name in self.names if self.info(name).kind == "ordinal")
 
     def is_text(self, name: str) -> bool:
         kinds = getattr(self.table, "dtypes", None)  # A matrix has none.
