@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from semstudio.analysis.result import Result
 from semstudio.diagram.convert import key_of, to_table
 from semstudio.diagram.drawing import FREE, Covariance, Diagram, Id, Path
+from semstudio.diagram.edits.labels import lines_using, shared_labels, without_lines
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.inference.nesting import reproduces
-from semstudio.model.table import describe
+from semstudio.model.table import DEFINITION, describe
 
 
 class Equivalent(NamedTuple):
@@ -27,7 +30,8 @@ def equivalent_models(diagram: Diagram, result: Result) -> list[Equivalent]:
     for old, new in (
         _replacements(diagram) if result.converged and len(result.table.groups) == 1 else ()
     ):
-        changed = diagram.without([old.id]).with_items([new])
+        changed = without_lines(diagram, set(lines_using(diagram, old.id)))
+        changed = changed.without([old.id]).with_items([new])
         if reproduces(to_table(changed), result.solution):
             text = tr("{new} in place of {old}")
             text = text.format(
@@ -35,6 +39,15 @@ def equivalent_models(diagram: Diagram, result: Result) -> list[Equivalent]:
             )
             found.append(Equivalent(text, old.id, changed))
     return found
+
+
+def _is_unconstrained(diagram: Diagram, link: Path | Covariance) -> bool:
+    """A start value constrains nothing, nor does a label of its own that only definitions use."""
+    return (
+        replace(link.parameter, label="", start=None) == FREE
+        and not shared_labels(diagram, link.id)
+        and all(op == DEFINITION for _, op, _ in lines_using(diagram, link.id))
+    )
 
 
 def _replacements(diagram: Diagram) -> Iterator[tuple[Path | Covariance, Path | Covariance]]:
@@ -45,9 +58,9 @@ def _replacements(diagram: Diagram) -> Iterator[tuple[Path | Covariance, Path | 
     structural = {variable.id for variable in diagram.structural}
     for link in diagram.links:
         if (
-            link.parameter != FREE
-            or not link.ends <= structural
+            not link.ends <= structural
             or getattr(link, "kind", "") == "loading"
+            or not _is_unconstrained(diagram, link)
         ):
             continue
         a, b = link.source, link.target

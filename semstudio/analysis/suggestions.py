@@ -1,7 +1,8 @@
 """Modification indices as arrows that could be drawn, each with what it would claim."""
 
 import math
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Set
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -52,7 +53,20 @@ def suggestions(result: "Result") -> list[Suggestion]:
     keys = zip(table.lhs.tolist(), table.op.tolist(), table.rhs.tolist(), strict=True)
     columns = (table[name].tolist() for name in Suggestion._fields[1:] if name in table)
     found = (Suggestion(*fields) for fields in zip(keys, *columns, strict=True))
-    return [s for s in found if s.key not in drawn and s.key[1] != MEAN]
+    lacking = [s for s in found if s.key not in drawn and s.key[1] != MEAN]
+    return _plainest_first(lacking, {r.rhs for r in result.table.pattern if r.op == LOADING})
+
+
+def _plainest_first(found: list[Suggestion], indicators: Set[str]) -> list[Suggestion]:
+    """Only rounding tells equivalent indices apart, so order those by how little they claim."""
+    first: dict[int, int] = {}
+
+    def rank(at: int) -> tuple[int, int, bool]:
+        s = found[at]
+        place = first.setdefault(s.equivalent, at) if s.equivalent else at
+        return place, get_args(Kind).index(s.kind), s.kind == "paths" and s.key[2] in indicators
+
+    return [found[at] for at in sorted(range(len(found)), key=rank)]
 
 
 def wanted(found: list[Suggestion], settings: Suggesting) -> list[Suggestion]:

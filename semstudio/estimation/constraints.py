@@ -58,6 +58,7 @@ class Functions:
         self.places = {name: at for name, at in labels.items() if name and name in used}
         self._at = np.array(list(self.places.values()), dtype=np.intp)
 
+    @np.errstate(all="ignore")  # A user's formula may be undefined, which is reported elsewhere.
     def _apply(self, labelled: Any) -> Any:
         known = dict(zip(self.places, np.moveaxis(labelled, -1, 0), strict=True))
         for name, steps in self._defined.items():

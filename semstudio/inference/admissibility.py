@@ -7,12 +7,13 @@ import numpy as np
 from semstudio.errors import Notice, listing
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import diagonal, outer, unit_scale
+from semstudio.estimation.constraints import Defined
 from semstudio.estimation.identification import names_in, parameter_keys
 from semstudio.estimation.solution import Solution
 from semstudio.inference.precision import Precision
 from semstudio.inference.standardized import standardize
 from semstudio.model.ram import Floats
-from semstudio.model.table import COVARIANCE, LOADING, describe
+from semstudio.model.table import COVARIANCE, LOADING, Table, describe
 
 INADMISSIBLE = ("negative_variance", "correlation_above_one", "not_positive_definite")
 
@@ -44,6 +45,33 @@ def solution_warnings(precision: Precision) -> Iterator[Notice]:
             message = tr("In the group {group}: {message}") if name else "{message}"
             message = message.format(group=name, message=notice.message)
             yield Notice(notice.code, message, notice.variables, notice.parameters)
+    if solution.converged and solution.ram.table.constraints:
+        yield from _undefined(solution)
+
+
+def _undefined(solution: Solution) -> Iterator[Notice]:
+    defined = Defined(solution.ram)
+    for at in np.flatnonzero(~np.isfinite(defined.values(solution.implied.values))):
+        message = tr(
+            "{name} := {formula} is undefined at these estimates, so it has no value and no test. "
+            "Look for a division by 0, or the root or logarithm of a negative number."
+        ).format(name=defined.names[at], formula=defined.formulas[at])
+        yield Notice("undefined_quantity", message)
+
+
+def _looped(table: Table) -> list[str]:
+    """Return the variables from which arrows lead back to themselves."""
+    targets: dict[str, set[str]] = {}
+    for source, target in (row.ends for row in table.rows if row.is_arrow and row.value != 0):
+        targets.setdefault(source, set()).add(target)
+
+    def reached(name: str) -> set[str]:
+        found, new = set[str](), {name}
+        while new := {target for source in new for target in targets.get(source, ())} - found:
+            found |= new
+        return found
+
+    return [name for name in table.variables if name in reached(name)]
 
 
 def _not_converged(solution: Solution) -> Notice:
@@ -52,11 +80,22 @@ def _not_converged(solution: Solution) -> Notice:
     if keys:
         drift = tr("These run off without limit: {parameters}.")
         message += " " + drift.format(parameters=listing(map(describe, keys)))
-    message += " " + tr(
-        "Likely causes are indicators that hardly correlate, too few cases, or a model far "
-        "from the data."
-    )
-    return Notice("not_converged", message, names_in(keys), tuple(keys))
+    table, names = solution.ram.table, names_in(keys)
+    looped = _looped(table) if solution.ram.depth is None else []
+    if looped and (not names or set(names) & set(looped)):
+        cause = tr(
+            "The likely cause is the feedback loop of {names}. Each variable in it needs a "
+            "predictor of its own with a clear effect, above all where their errors covary."
+        ).format(names=listing(looped))
+        names = tuple(dict.fromkeys((*names, *looped)))
+    elif any(row.op == LOADING for row in table.pattern):
+        cause = tr(
+            "Likely causes are indicators that hardly correlate, too few cases, or a model far "
+            "from the data."
+        )
+    else:
+        cause = tr("Likely causes are too few cases, or a model far from the data.")
+    return Notice("not_converged", f"{message} {cause}", names, tuple(keys))
 
 
 def _inadmissible(solution: Solution, group: int) -> Iterator[Notice]:
@@ -80,15 +119,26 @@ def _inadmissible(solution: Solution, group: int) -> Iterator[Notice]:
         )
         yield Notice("negative_variance", message, (name,), ((name, COVARIANCE, name),))
 
-    pairs = _beyond_one(spreads)
+    pairs = direct = _beyond_one(spreads)
     if not negative.any():  # Factors can also correlate above 1 by way of their paths.
         latent = _beyond_one(implied.full[group, ram.p :, ram.p :])
         pairs = {(a + ram.p, b + ram.p): r for (a, b), r in latent.items()} | pairs
     for (a, b), correlation in pairs.items():
-        message = tr(
-            "The correlation of {one} and {other} is {value:.3f}, which is impossible. "
-            "The data may not tell them apart, or the model may miss an arrow."
-        ).format(one=names[a], other=names[b], value=correlation)
+        ends = names[a], names[b]
+        if (a, b) in direct and any(name in ram.table.endogenous for name in ends):
+            error = tr("the error of {name}")
+            one, other = (error.format(name=n) if n in ram.table.endogenous else n for n in ends)
+            message = tr(
+                "The correlation of {one} and {other} is {value:.3f}, which is impossible. "
+                "The data may not support this covariance, or an error variance may be near 0."
+            )
+        else:
+            one, other = ends
+            message = tr(
+                "The correlation of {one} and {other} is {value:.3f}, which is impossible. "
+                "The data may not tell them apart, or the model may miss an arrow."
+            )
+        message = message.format(one=one, other=other, value=correlation)
         key = (names[a], COVARIANCE, names[b])
         yield Notice("correlation_above_one", message, (names[a], names[b]), (key,))
 

@@ -52,10 +52,24 @@ def estimates(precision: Precision) -> Estimates:
 
 
 def defined_estimates(precision: Precision, defined: Defined) -> Estimates:
-    """Return the defined quantities. Standardized, they are the same functions of those values."""
+    """Return the defined quantities. Standardized, they are the same functions of those values.
+
+    One that has no finite value at the estimates, such as the root of a negative, is all NaN.
+    """
     implied, blocks = precision.solution.implied, precision.solution.point.blocks
     est, standardized = defined.values(implied.values), standardize(implied)
-    se = precision.delta_across(defined.jacobian(implied.values))
+
+    def finite(values: Floats) -> Floats:
+        return np.where(np.isfinite(est) & np.isfinite(values), values, np.nan)
+
+    def errors(values: Floats, jacobian: Floats) -> Floats:
+        # Outside a function's domain the complex step gives a vast number, and no derivative.
+        known = np.isfinite(values) & np.isfinite(jacobian).all(axis=1)
+        found = precision.delta_across(np.where(known[:, None], jacobian, 0))
+        return np.where(known, found, np.nan)
+
+    est, std_all = finite(est), finite(defined.values(standardized))
+    se = errors(est, defined.jacobian(implied.values))
     by_cell = standardized_jacobian(implied)
     chained = np.zeros((len(defined.places), len(by_cell), by_cell.shape[-1]))
     for label, at in enumerate(defined.places.values()):
@@ -66,8 +80,8 @@ def defined_estimates(precision: Precision, defined: Defined) -> Estimates:
         est,
         se,
         *wald(est, se),
-        defined.values(standardize(implied, latent_only=True)),
-        defined.values(standardized),
-        precision.delta_across(defined.by_label(standardized) @ blocks.gradient(chained)),
-        defined.values(without_x(implied)),
+        finite(defined.values(standardize(implied, latent_only=True))),
+        std_all,
+        errors(std_all, defined.by_label(standardized) @ blocks.gradient(chained)),
+        finite(defined.values(without_x(implied))),
     )

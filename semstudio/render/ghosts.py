@@ -1,5 +1,6 @@
 """Dashed arrows laid over a figure, for what the model does not have. They move nothing in it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace as changed
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from semstudio.render.figure import NAME_SIZE, Figure
 from semstudio.render.marks import ArrowMark, Font, Mark, TextMark
 
 MOST_STEERED = 10
+CLEARANCE = 10.0
+"""The room wanted left and right of a label, without which it seems to name two arrows."""
 
 
 class Ghost(NamedTuple):
@@ -55,9 +58,22 @@ def ghost_marks(figure: Figure, ghosts: Sequence[Ghost], colour: str) -> list[Ma
     for link, text in ghosts:
         width, height = text_size(text, font.size)
         sizes[link.id, "link"] = width + 4, height - 1
-    places = place_labels(
-        pinned.with_items(ghost.link for ghost in ghosts), both, sizes, figure.placements
-    )
+    whole = pinned.with_items(ghost.link for ghost in ghosts)
+    places = place_labels(whole, both, sizes, figure.placements)
+    roomy: dict[LabelKey, tuple[float, float]] = {}
+    for link, _ in ghosts:
+        key: LabelKey = link.id, "link"
+        size = sizes[key][0] + 2 * CLEARANCE, sizes[key][1]
+        box = label_box(both, key, places[key], size)
+        others = (routes[other.id] for other, _ in ghosts if other is not link)
+        if any(box.contains(route.at(n / 64)) for route in others for n in range(65)):
+            roomy[key] = size
+    kept = {key: place for key, place in places.items() if key not in roomy}
+    places = place_labels(whole, both, sizes | roomy, kept)
+    for key in roomy:  # The room is not wanted towards its own arrow.
+        share, left = places[key]
+        closer = CLEARANCE * abs(routes[key[0]].left(share)[0])
+        places[key] = share, left and left - math.copysign(closer, left)
     marks: list[Mark] = [
         ArrowMark(
             link.id, "body", routes[link.id], colour, 1.3, 1 + isinstance(link, Covariance), True

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from semstudio.errors.language import tr
 from semstudio.report import numbers
+from semstudio.report.baseline import INCREMENTAL, chosen_baseline
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
@@ -27,16 +29,24 @@ WORDS = sorted({*_ALIASES, *_COUNTS, *_UNBOUNDED, *_BOUNDED} - {*_ALIASES.values
 
 
 def fill(text: str, result: Result | None) -> str:
-    """A word with no value yet becomes "…", and one that is not known stays as typed."""
+    """A word with no value yet becomes "…", and one that is not known stays as typed.
+
+    A last line names the baseline, where a value rests on a chosen one.
+    """
+    words = set()
 
     def value(match: re.Match[str]) -> str:
         equals, word = match[1] or "", match[2].lower()
         if word not in WORDS and word not in _ALIASES.values():
             return match[0]
+        words.add(word)
         shown = _formatted(_ALIASES.get(word, word), result) if result else ""
         return shown if shown.startswith("<") else equals + (shown or "…")  # not "p = < .001"
 
-    return re.sub(r"(= *)?\\([A-Za-z_]+)", value, text)
+    filled = re.sub(r"(= *)?\\([A-Za-z_]+)", value, text)
+    if result and words.intersection(INCREMENTAL) and (name := chosen_baseline(result)):
+        filled += "\n" + tr("Baseline: {name}").format(name=name)
+    return filled
 
 
 def _formatted(name: str, result: Result) -> str:

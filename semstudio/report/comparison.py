@@ -11,12 +11,15 @@ from semstudio.data.dataset import Dataset
 from semstudio.errors.language import tr
 from semstudio.inference.nesting import incomparable
 from semstudio.report import numbers
+from semstudio.report.baseline import INCREMENTAL, usual_measures
 from semstudio.report.estimates import provenance
+from semstudio.report.fit import UNTESTABLE
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
 
+INDICES = ("cfi", "tli", "rmsea", "srmr")
 CRITERIA = ("aic", "bic", "ecvi")
 
 
@@ -28,14 +31,15 @@ def comparison_sheet(
     results: Mapping[str, Result | None], reference: str, second: Dataset | None = None
 ) -> Sheet:
     """Criteria are ranked among the models that have the reference's cases and variables."""
-    base = results[reference]
     fitted = {name: result for name, result in results.items() if result and result.converged}
+    base = fitted.get(reference)
+    leader = base or next(iter(fitted.values()), None)
     peers = [
         result
         for result in fitted.values()
-        if base
-        and not incomparable(base.solution, result.solution)
-        and result.table.has_means == base.table.has_means
+        if leader
+        and not incomparable(leader.solution, result.solution)
+        and result.table.has_means == leader.table.has_means
     ]
 
     def rank(result: Result, criterion: str) -> tuple[float, int]:
@@ -43,32 +47,31 @@ def comparison_sheet(
         better = sum(peer.fit_measures[criterion] < value - 1e-5 for peer in peers)
         return value, better + 1 if result in peers and len(peers) > 1 else 0
 
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for name in results:
         if (result := fitted.get(name)) is None:
+            blanks = *(math.nan,) * 10, *((math.nan, 0),) * 3, *(math.nan,) * bool(second)
             rows.append(
-                (
-                    name,
-                    *(math.nan,) * 5,
-                    tr("Not fitted"),
-                    *(math.nan,) * 5,
-                    *((math.nan, 0),) * 3,
-                    *(math.nan,) * bool(second),
-                )
+                (name, *blanks, tr("No convergence") if results[name] else tr("Not fitted"))
             )
             continue
         test = Difference(note=tr("Reference") if name == reference else "")
         if base and name != reference:
             test = difference(base, result)
-        m = result.fit_measures
-        fit = (m[measure] for measure in ("cfi", "tli", "rmsea", "srmr"))
+        m = usual_measures(result)
+        fit = (m[n] if m["df"] or n not in UNTESTABLE else math.nan for n in INDICES)
         index = [result.cross_validation_index(second)] if second else []
-        note = " ".join(filter(None, (tr("Inadmissible.") * bool(result.inadmissible), test.note)))
+        notes = [tr("Inadmissible.") * bool(result.inadmissible), test.note]
+        if base and base.inadmissible and not math.isnan(test.chisq_diff):
+            notes.insert(1, tr("Against an inadmissible model."))
+        if leader and result in peers and m["baseline_df"] != usual_measures(leader)["baseline_df"]:
+            notes.append(tr("Its predictors differ, and so does the baseline of its CFI and TLI."))
         ranks = (rank(result, criterion) for criterion in CRITERIA)
-        rows.append(
-            (name, m["chisq"], m["df"], *test[:3], note, test.rmsea_diff, *fit, *ranks, *index)
-        )
+        note = " ".join(filter(None, notes))
+        title = f"{name} †" if result.inadmissible else name  # The note may be out of view.
+        rows.append((title, m["chisq"], m["df"], *test[:4], *fit, *ranks, *index, note))
 
+    usual = tr("Against the independence model, whichever baseline is chosen under Fit")
     against = tr("Against the model on the canvas, where one is nested in the other")
     columns = (
         Column(tr("Model")),
@@ -77,11 +80,10 @@ def comparison_sheet(
         Column("Δχ²", numbers.fixed, against),
         Column("Δdf", numbers.count),
         Column("p", numbers.p_value),
-        Column(tr("Note")),
         Column(
             tr("RMSEA of Δ"), numbers.bounded, tr("The misfit that each further restriction adds")
         ),
-        *(Column(title, numbers.bounded) for title in ("CFI", "TLI", "RMSEA", "SRMR")),
+        *(Column(n.upper(), numbers.bounded, usual * (n in INCREMENTAL)) for n in INDICES),
         *(
             Column(name.upper(), _ranked, tr("With its rank. Smaller is better."))
             for name in CRITERIA
@@ -94,9 +96,10 @@ def comparison_sheet(
             )
         ]
         * bool(second),
+        Column(tr("Note")),
     )
-    tips = [str(row[6]) for row in rows]
-    note = provenance(base) if base else ""
+    tips = [str(row[-1]) for row in rows]
+    note = provenance(leader) if leader else ""
     return Sheet(
         tr("Comparison"), columns, rows, tips=tips, subjects=list(range(len(rows))), note=note
     )

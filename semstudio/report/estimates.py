@@ -10,6 +10,7 @@ from semstudio import __version__
 from semstudio.errors.language import tr
 from semstudio.model.table import LOADING, MEAN, REGRESSION, Key, Row, Table, describe, unordered
 from semstudio.report import numbers
+from semstudio.report.baseline import chosen_baseline, usual_measures
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
@@ -131,8 +132,12 @@ def explained_sheet(result: Result) -> Sheet:
     return Sheet(tr("Explained variance"), columns, rows)
 
 
-def headline(result: Result) -> list[tuple[str, str]]:
-    """Return the names and values of the fit strip. With no degrees of freedom there is no fit."""
+def headline(result: Result, longest: int | None = None) -> list[tuple[str, str]]:
+    """Return the names and values of the fit strip. With no degrees of freedom there is no fit.
+
+    Args:
+        longest: how many characters of a chosen baseline's name there is room for.
+    """
     m = result.fit_measures
     if not result.converged:
         return []
@@ -142,18 +147,23 @@ def headline(result: Result) -> list[tuple[str, str]]:
     rmsea, lower, upper = (
         numbers.bounded(m[f"rmsea{end}"]) for end in ("", "_ci_lower", "_ci_upper")
     )
+    baseline = chosen_baseline(result)
+    if longest and len(baseline) > longest:
+        baseline = baseline[: longest - 1] + "…"
+    title = tr("{index} against {baseline}") if baseline else "{index}"
     return [
         chisq,
         ("p", numbers.p_value(m["pvalue"])),
-        ("CFI", numbers.bounded(m["cfi"])),
-        ("TLI", numbers.bounded(m["tli"])),
+        (title.format(index="CFI", baseline=baseline), numbers.bounded(m["cfi"])),
+        (title.format(index="TLI", baseline=baseline), numbers.bounded(m["tli"])),
         ("RMSEA", f"{rmsea} [{lower}, {upper}]"),
         ("SRMR", numbers.bounded(m["srmr"])),
     ]
 
 
 def short_fit(result: Result) -> str:
-    m = result.fit_measures
+    """For a list of models, whose CFIs must all rest on the same baseline."""
+    m = usual_measures(result)
     if not result.converged:
         return tr("No convergence")
     chisq = f"χ²({m['df']}) = {numbers.fixed(m['chisq'], 1)}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semstudio.errors.language import tr
 from semstudio.report import numbers
+from semstudio.report.baseline import INCREMENTAL, chosen_baseline
 from semstudio.report.estimates import provenance
 from semstudio.report.sheet import Column, Sheet
 
@@ -161,12 +162,12 @@ def _measures() -> dict[str, Measure]:
     }
 
 
-_UNTESTABLE = ("tli", "rmsea", "rfi", "agfi", "pgfi")
+UNTESTABLE = ("tli", "rmsea", "rfi", "agfi", "pgfi")
 
 
 def _cell(name: str, measure: Measure, values: Mapping[str, float]) -> str:
     text = measure.show(values[name])
-    if not values["df"] and name in _UNTESTABLE:
+    if not values["df"] and name in UNTESTABLE:
         return ""
     if name == "chisq" and text:
         test = ", " + numbers.p_is(values["pvalue"]) if values["df"] else ""
@@ -194,6 +195,9 @@ def fit_sheet(result: Result, everything: bool = True) -> Sheet:
     shown = {
         n: m for n, m in _measures().items() if n in models[0] and (everything or n in LEADING)
     }
+    if baseline := chosen_baseline(result):  # The cut-offs were found for the independence model.
+        against = tr("Against {name}: no cut-off applies").format(name=baseline)
+        shown |= {n: m._replace(guidance=against) for n, m in shown.items() if n in INCREMENTAL}
     rows = [
         (m.title, *(_cell(n, m, values) for values in models), m.guidance) for n, m in shown.items()
     ]

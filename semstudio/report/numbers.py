@@ -7,7 +7,8 @@ MINUS = "−"
 
 def fixed(value: float, decimals: int = 3) -> str:
     """Return nothing for NaN, which stands for "does not apply"."""
-    return "" if math.isnan(value) else f"{value:z.{decimals}f}".replace("-", MINUS)
+    text = "" if math.isnan(value) else f"{value:z.{decimals}f}"
+    return text.replace("-", MINUS).replace("inf", "∞")
 
 
 def estimate(value: float, decimals: int = 3, error: float = math.nan, digits: int = 2) -> str:
@@ -15,11 +16,12 @@ def estimate(value: float, decimals: int = 3, error: float = math.nan, digits: i
 
     Values given the same standard `error` get the same notation, which shows `digits` of it.
     """
+    error = error if math.isfinite(error) else math.nan
     size = error if error > 0 else abs(value)
-    if math.isnan(value) or not size > 1e-13 * (not error > 0):
+    if not math.isfinite(value) or not size > 1e-13 * (not error > 0):
         return fixed(value, decimals)
     if size >= 1e7 or size < 5e-6:
-        leading = math.floor(math.log10(max(abs(value), size) / size))
+        leading = math.floor(min(math.log10(max(abs(value), size) / size), 8))
         return f"{value:.{min(leading + 2, 8)}e}".replace("-", MINUS)
     needed = digits - 1 - math.floor(math.log10(size))
     return fixed(value, max(decimals, needed) if size < 1e4 else 0)

@@ -2,16 +2,39 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 from semstudio.errors.language import tr
+from semstudio.model.table import LOADING
 from semstudio.report import numbers
 from semstudio.report.estimates import provenance, variable_ids, without_group
 from semstudio.report.matrices import Matrix, lower_triangle
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from semstudio.analysis.result import Result
+
+
+def _growth_factors(result: Result) -> list[str]:
+    """Return the factors of growth curves. Their indicators are waves, and no scale's items."""
+    loadings: dict[str, dict[str, float | None]] = {}
+    for row in result.table.pattern:
+        if row.op == LOADING:
+            loadings.setdefault(row.lhs, {})[row.rhs] = row.value
+    levels = [set(of) for of in loadings.values() if set(of.values()) == {1}]
+    slopes = [set(of) for of in loadings.values() if len(set(of.values()) - {None}) > 1]
+    # Without means, or over latent waves, a curve shows only in a level that has a slope.
+    series = [waves for waves in levels if any(slope <= waves for slope in slopes)]
+    series += map(set, result.growth_series)
+    return [
+        factor
+        for factor, of in loadings.items()
+        if any(of.keys() <= waves for waves in series)
+        and (of.keys() in series or set(of) in slopes or None not in of.values())
+    ]
 
 
 def reliability_sheet(result: Result) -> Sheet:
@@ -34,25 +57,36 @@ def reliability_sheet(result: Result) -> Sheet:
         ),
     }
     ids, records = variable_ids(result.table), result.reliability().to_dict("records")
-    mixed = tr("Loadings of mixed sign: reverse-score those items first")
-    rows = [
-        (r["factor"], r["group"], *(r[name] for name in measures), mixed * r["mixed_signs"])
-        for r in records
-    ]
+    growth, rows = _growth_factors(result), []
+    for record in records:
+        values = [record[name] for name in measures]
+        notes = [tr("Inadmissible solution: do not report.")] * bool(result.inadmissible)
+        if record["factor"] in growth:
+            values, notes = [math.nan] * len(values), [tr("A growth factor: these do not apply.")]
+        elif record["mixed_signs"]:
+            notes.append(tr("Loadings of mixed sign: reverse-score those items first"))
+        rows.append((record["factor"], record["group"], *values, " ".join(notes)))
     heads = (Column(title, numbers.bounded, about) for title, about in measures.values())
     columns = Column(tr("Factor")), Column(tr("Group")), *heads, Column(tr("Note"))
     origins = [frozenset({ids[record["factor"]]}) for record in records]
-    return without_group(
-        Sheet(tr("Reliability"), columns, rows, origins, note=provenance(result)), result.table
-    )
+    tips = [row[-1] for row in rows]
+    sheet = Sheet(tr("Reliability"), columns, rows, origins, tips, note=provenance(result))
+    return without_group(sheet, result.table)
+
+
+def _of_scales(values: pd.DataFrame, result: Result) -> pd.DataFrame:
+    growth = _growth_factors(result)
+    return values.drop(index=growth, columns=growth, errors="ignore")
 
 
 def fornell_larcker(result: Result) -> Matrix:
     about = tr("Correlations, with √AVE on the diagonal to exceed them (Fornell & Larcker, 1981)")
+    if result.inadmissible:
+        about = tr("Inadmissible solution: do not report.") + " " + about
     return lower_triangle(
         tr("Fornell-Larcker"),
         about,
-        result.fornell_larcker(result.table.groups[0]),
+        _of_scales(result.fornell_larcker(result.table.groups[0]), result),
         result,
         numbers.bounded,
     )
@@ -60,7 +94,7 @@ def fornell_larcker(result: Result) -> Matrix:
 
 def htmt(result: Result, geometric: bool) -> Matrix:
     about = tr("Often read as distinct under .85 or .90 (Henseler, Ringle & Sarstedt, 2015)")
-    values = result.htmt(result.table.groups[0], geometric)
+    values = _of_scales(result.htmt(result.table.groups[0], geometric), result)
     return lower_triangle(
         "HTMT2" if geometric else "HTMT", about, values, result, numbers.bounded, diagonal=False
     )

@@ -9,6 +9,7 @@ from semstudio.analysis.checks.finding import Finding, Level, Repair
 from semstudio.analysis.result import Result
 from semstudio.diagram.drawing import FREE, Diagram, Id
 from semstudio.diagram.edits.factors import make_marker
+from semstudio.diagram.edits.labels import drop
 from semstudio.diagram.edits.parameters import Place, limit
 from semstudio.errors import DataError, Notice, SemError
 from semstudio.errors.language import tr
@@ -27,6 +28,7 @@ def _headings() -> dict[str, tuple[Level, str]]:
         "empirically_unidentified": ("trouble", tr("Not identified in these data")),
         "unstable_loop": ("trouble", tr("The feedback loop is unstable")),
         "at_bound": ("caution", tr("An estimate lies on its limit")),
+        "undefined_quantity": ("caution", tr("A defined quantity has no value")),
         "weak_marker": ("caution", tr("The marker is weak")),
         "cases_dropped": ("caution", tr("Cases with gaps are left out")),
         "cases_without_group": ("caution", tr("Cases with no group are left out")),
@@ -78,9 +80,15 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
                     Repair(tr("Keep it at 0 or above"), partial(limit, places=[place], lower=0.0))
                 )
         elif notice.code == "correlation_above_one":
-            repairs.append(Repair(tr("Show discriminant validity"), "tab_reliability"))
+            if link := _impossible_error_covariance(result, notice):
+                title = tr("A correlation of errors exceeds 1")
+                repairs.append(Repair(tr("Remove this covariance"), partial(drop, id_=link)))
+            elif set(notice.variables) <= set(result.table.latent):
+                repairs.append(Repair(tr("Show discriminant validity"), "tab_reliability"))
+        elif notice.code == "undefined_quantity":
+            repairs.append(Repair(tr("Show constraints"), "tab_constraints"))
         elif notice.code == "not_converged":
-            repairs += _steadying(diagram, ids)
+            repairs += _steadying(diagram, result, ids)
         elif notice.code == "undeclared_missing":
             repairs.append(Repair(tr("Declare it missing"), "declare_missing"))
         elif notice.code == "cases_dropped":
@@ -100,10 +108,21 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
         yield from _misfit(result)
 
 
-def _steadying(diagram: Diagram, ids: frozenset[Id]) -> list[Repair]:
-    """Runaway estimates are mostly a Heywood case without end, which a bound stops."""
+def _impossible_error_covariance(result: Result, notice: Notice) -> Id | None:
+    """Return the arrow that the notice is about, if it ends on an error term."""
+    table, key = result.table, unordered(notice.parameters[0])
+    if not any(name in table.endogenous for name in notice.variables):
+        return None
+    rows = zip(table.rows, result.estimates.std_all, strict=True)
+    return next((row.origin for row, r in rows if unordered(row.key) == key and abs(r) > 1), None)
+
+
+def _steadying(diagram: Diagram, result: Result, ids: frozenset[Id]) -> list[Repair]:
+    """A bound stops a Heywood case without end, but not a variance that runs off upwards."""
+    last = zip(result.table.rows, result.solution.implied.values.flat, strict=True)
+    sinking = ids & {row.origin for row, value in last if row.is_variance and value < 0}
     free = [
-        Place(v.id, "variance") for v in diagram.variables if v.id in ids and v.variance == FREE
+        Place(v.id, "variance") for v in diagram.variables if v.id in sinking and v.variance == FREE
     ]
     return [
         Repair(tr("Keep their variances at 0 or above"), partial(limit, places=free, lower=0.0))

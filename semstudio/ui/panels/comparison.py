@@ -13,6 +13,7 @@ from semstudio.diagram.drawing import Diagram
 from semstudio.diagram.layout.bends import steer
 from semstudio.errors.language import tr
 from semstudio.project.project import Project
+from semstudio.report.baseline import chosen_baseline
 from semstudio.report.sheet import Column, Sheet
 from semstudio.ui.document import Document
 from semstudio.ui.hints import Hints
@@ -28,8 +29,15 @@ def _comparison(project: Project, results: dict[str, Result | None]) -> Sheet:
     from semstudio.report.comparison import comparison_sheet  # pandas loads after the window shows.
 
     about = tr("Select a row to see on the diagram what differs.")
+    active = results[project.model.name]
+    if not (active and active.converged):
+        about = tr("The model on the canvas has no fit, so none is tested against it.")
+    elif any(result and chosen_baseline(result) for result in results.values()):
+        about += " " + tr("Here, CFI and TLI all use the independence model.")
     if len(results) == 1:
         about = tr("Duplicate the model with + and change the copy, to compare the two.")
+    if any(result and result.inadmissible for result in results.values()):
+        about += " " + tr("†\N{NO-BREAK SPACE}Inadmissible, so tests with it are doubtful.")
     return replace(
         comparison_sheet(results, project.model.name, project.second_sample), about=about
     )
@@ -81,10 +89,15 @@ class ComparisonTab(TableTab):
         super().fill()
 
     def job(self, result: Result) -> Job:
-        project = self.document.project
+        return partial(_equivalents, self.document.diagram, result)
+
+    def possible_job(self) -> Job | None:
         if self.choice:
-            return partial(_equivalents, project.diagram, result)
-        return partial(_comparison, project, self._results())
+            return super().possible_job()
+        results = self._results()  # The others are worth seeing even where this one has no fit.
+        if any(result and result.converged for result in results.values()):
+            return partial(_comparison, self.document.project, results)
+        return None
 
     def empty(self) -> str:
         return tr("No reversal or replacement of one structural arrow gives an equivalent model.")

@@ -28,7 +28,7 @@ class FitStrip(QFrame):
     def _refresh(self) -> None:
         live, result = self._live, self._live.result
         self.setEnabled(not live.stale)
-        entries = headline(result) if result else []
+        entries = headline(result, longest=16) if result else []
         self._entries = len(entries)
         for (name, value), texts in zip(self._pairs, entries, strict=False):
             name.setText(texts[0])

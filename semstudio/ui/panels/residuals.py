@@ -58,6 +58,8 @@ class ResidualsTab(TableTab):
 
         if not (self.heat_map and self.curves):
             self.heat_map, self.curves = HeatMap(), TrajectoryPlot()
+            # The colour bar's top label is centred on the plot's edge.
+            self.heat_map.item.setContentsMargins(0, 9, 0, 0)
             self.heat_map.picked.connect(self._pick)
             self.body.insertWidget(0, self.heat_map)
             self.pages.addWidget(self.curves)

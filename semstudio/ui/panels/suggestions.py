@@ -10,8 +10,9 @@ from msgspec.structs import replace as changed
 from PySide6.QtWidgets import QCheckBox
 
 from semstudio.analysis.suggestions import Suggestion, suggestions, wanted
+from semstudio.diagram.edits.change import Edit
+from semstudio.diagram.edits.labels import drop
 from semstudio.diagram.edits.parameters import Place, release
-from semstudio.diagram.edits.removal import remove
 from semstudio.errors.language import tr
 from semstudio.model.table import MEAN, Row
 from semstudio.report.suggestions import additions_sheet, drops_sheet, releases_sheet
@@ -92,10 +93,26 @@ class SuggestionsTab(TableTab):
         if isinstance(chosen, Suggestion):
             self._hints.accept(chosen)
         elif isinstance(chosen, Row) and chosen.origin and self.choice == 2:
-            self.document.edit(tr("Drop arrow"), partial(remove, ids=[chosen.origin]))
+            self._respecify(tr("Drop arrow"), partial(drop, id_=chosen.origin))
         elif isinstance(chosen, Row) and chosen.origin:
             place = Place(
                 chosen.origin,
                 "mean" if chosen.op == MEAN else "variance" if chosen.is_variance else "parameter",
             )
-            self.document.edit(tr("Release"), partial(release, place=place))
+            self._respecify(tr("Release"), partial(release, place=place))
+
+    def _respecify(self, text: str, edit: Edit) -> None:
+        """Make a change that the data suggested. The model from before the first one is kept."""
+        document, before = self.document, self.document.project
+        diagram, note, selected = edit(before.diagram)
+        # A dropped arrow leaves no mark on the diagram, so only the copy tells of an earlier drop.
+        copies = tr("{name}, as hypothesized"), tr("{name}, before suggestions")
+        names = {copy.format(name=before.model.name) for copy in copies}
+        is_kept = any(model.name in names for model in before.models)
+        project = before if is_kept else before.keeping_original()
+        if project is not before:
+            kept = tr("The model as it was is kept as “{name}”.")
+            note = f"{note} {kept.format(name=project.models[-1].name)}".strip()
+        document.commit(text, project.with_model(diagram=diagram), selected)
+        if note:
+            document.said.emit(note, True)

@@ -34,6 +34,13 @@ def _attempt(job: Job) -> object:
         return error
 
 
+def why_empty(result: Result | None) -> str:
+    """What a tab says in place of a table, while there are no final estimates."""
+    if result:
+        return tr("The estimation did not converge. Checks gives the likely causes.")
+    return tr("This appears once the model is fitted.")
+
+
 class TableTab(Tab):
     def __init__(self, document: Document, live: LiveFit, name: str, *choices: str) -> None:
         super().__init__(document, live)
@@ -78,17 +85,22 @@ class TableTab(Tab):
     def empty(self) -> str:
         return tr("There is nothing to list for this model.")
 
-    def fill(self) -> None:
+    def possible_job(self) -> Job | None:
+        """Return the job, if there is anything to work on."""
         result = self.live.result
+        return self.job(result) if result and result.converged else None
+
+    def fill(self) -> None:
+        job = None if self.live.stale else self.possible_job()
         self._worker.cancel()
         self.table.grey()
         self.matrix.grey()
-        self.busy = bool(result and result.converged and not self.live.stale)
-        if result and self.busy:
-            self._worker.ask(partial(_attempt, self.job(result)), patience=0.02)
+        self.busy = job is not None
+        if job:
+            self._worker.ask(partial(_attempt, job), patience=0.02)
         elif not self.live.stale:
             self.about.clear()
-            self.say(tr("This appears once the model is fitted."))
+            self.say(why_empty(self.live.result))
 
     def say(self, text: str) -> None:
         self.message.setText(text)

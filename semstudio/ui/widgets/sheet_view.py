@@ -205,7 +205,14 @@ class SheetView(QTableView):
 
     def _share_width(self) -> None:
         spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
-        for at, width in enumerate(self._widths):
+        # Before columns go out of view, numbers give up some of the room to their left.
+        squeeze = 12 * (sum(self._widths) > self.viewport().width())
+        measure = self.fontMetrics().horizontalAdvance
+        for at, (width, column) in enumerate(
+            zip(self._widths, self.rows.sheet.columns, strict=False)
+        ):
+            if column.show:  # A title has no room to give.
+                width = max(width - squeeze, min(width, measure(column.title) + 24))
             self.setColumnWidth(at, width + spare)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
