@@ -54,17 +54,19 @@ def suggestions(result: "Result") -> list[Suggestion]:
     columns = (table[name].tolist() for name in Suggestion._fields[1:] if name in table)
     found = (Suggestion(*fields) for fields in zip(keys, *columns, strict=True))
     lacking = [s for s in found if s.key not in drawn and s.key[1] != MEAN]
-    return _plainest_first(lacking, {r.rhs for r in result.table.pattern if r.op == LOADING})
+    return _plainest_first(lacking, set(result.table.latent))
 
 
-def _plainest_first(found: list[Suggestion], indicators: Set[str]) -> list[Suggestion]:
+def _plainest_first(found: list[Suggestion], latent: Set[str]) -> list[Suggestion]:
     """Only rounding tells equivalent indices apart, so order those by how little they claim."""
     first: dict[int, int] = {}
 
     def rank(at: int) -> tuple[int, int, bool]:
         s = found[at]
         place = first.setdefault(s.equivalent, at) if s.equivalent else at
-        return place, get_args(Kind).index(s.kind), s.kind == "paths" and s.key[2] in indicators
+        # Such as an item that causes its factor, or whose error covaries with it.
+        is_mixed = (s.key[0] in latent) != (s.key[2] in latent)
+        return place, get_args(Kind).index(s.kind), is_mixed
 
     return [found[at] for at in sorted(range(len(found)), key=rank)]
 

@@ -152,12 +152,14 @@ def test_a_saturated_model_has_no_tli_or_rmsea_in_a_comparison(hs):
 
 
 def test_the_plainest_of_equivalent_suggestions_comes_first(hs):
-    found = suggestions(semstudio.fit(drawn(HS + "\ng =~ visual + textual + speed"), hs))
+    diagram = drawn(HS + "\ng =~ visual + textual + speed")
+    found = suggestions(semstudio.fit(diagram, hs, convention="amos"))  # which lists the most
     order = ["covariances", "loadings", "paths"]
     for number in {s.equivalent for s in found} - {0}:
         kinds = [s.kind for s in found if s.equivalent == number]
         assert kinds == sorted(kinds, key=order.index)
     assert found[1].key == ("x7", "~~", "x8")
+    assert [s.key for s in found if s.equivalent == found[1].equivalent][-1] == ("speed", "~", "x9")
 
 
 def test_a_long_note_pushes_no_criterion_out_of_view(launch, hs):
