@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from semstudio.analysis.result import Result as Result
     from semstudio.data.moments import Moments as Moments
     from semstudio.data.read import read_data as read_data
+    from semstudio.data.read import read_dataset as read_dataset
+    from semstudio.data.steps import with_step as with_step
+    from semstudio.data.steps import with_steps as with_steps
     from semstudio.errors import DataError as DataError
     from semstudio.errors import FileError as FileError
     from semstudio.errors import ModelError as ModelError
@@ -28,6 +31,9 @@ _HOMES = {
     "Result": "analysis.result",
     "Moments": "data.moments",
     "read_data": "data.read",
+    "read_dataset": "data.read",
+    "with_step": "data.steps",
+    "with_steps": "data.steps",
     "open_project": "project.file",
     "save_project": "project.file",
     "open_sample": "project.samples",

@@ -1,25 +1,30 @@
 """From cells to a table of cases, with a note on all that was skipped, renamed or looks odd."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
 import numpy as np
 import pandas as pd
 
-from semstudio.data.cells import DASHES, as_column, as_text, decimal_mark, plain
-from semstudio.data.dataset import ColumnInfo, Dataset
+from semstudio.data.cells import DASHES, as_column, as_number, as_text, decimal_mark, plain
+from semstudio.data.codes import written
+from semstudio.data.dataset import ColumnInfo, Dataset, ReadOptions
 from semstudio.data.describe import undeclared_codes
-from semstudio.data.grid import Grid, Row
+from semstudio.data.grid import Found, Grid, Row
 from semstudio.data.layout import find_layout, footer_length
 from semstudio.data.limits import check_shape
+from semstudio.data.missing import hide
+from semstudio.data.steps import Code
 from semstudio.errors import DataError, Notice, listing
+from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
 
 
-def read_cases(grid: Grid, missing: Collection[float | str]) -> Dataset:
+def read_cases(grid: Grid, options: ReadOptions, found: Found) -> Dataset:
     """Find the table in a grid and read it."""
-    layout = find_layout(grid)
+    layout = find_layout(grid, options.header)
+    found.header = 0 if layout.header is None else layout.header + 1
     if not layout.numeric and (grid.delimiter == " " or len(layout.names) < 2):
         raise DataError(tr("It holds text, but no table of data."), "no_cases")
     sample = (cell for i, row in grid.head.items() if i >= layout.start for cell in row[:500])
@@ -33,7 +38,7 @@ def read_cases(grid: Grid, missing: Collection[float | str]) -> Dataset:
     ]
     if end and (empty := np.setdiff1d(np.arange(body.index[0], last), body.index, True)).size:
         notes += _skipped(empty, tr("Empty rows were skipped: {rows}."))
-    dataset = build_table(body.iloc[:end], layout.names, layout.labels, missing, decimal)
+    dataset = build_table(body.iloc[:end], layout.names, layout.labels, options.missing, decimal)
     return replace(dataset, notes=(*notes, *dataset.notes))
 
 
@@ -43,21 +48,31 @@ def build_table(
     labels: Row,
     missing: Collection[float | str],
     decimal: str = ".",
+    declared: Sequence[Collection[Code]] = (),
 ) -> Dataset:
-    """Give the columns their types and distinct names. `body` is indexed by row, from 0."""
+    """Give the columns their types and distinct names.
+
+    `body` is indexed by row, from 0. `declared` has each column's own missing codes, if any.
+    """
     check_shape(*body.shape)
     if body.empty:
         raise DataError(tr("It holds no cases."), "no_cases")
-    read = [as_column(cells, decimal, missing) for _, cells in body.items()]
-    kept = [j for j, (values, _) in enumerate(read) if names[j] or values.notna().any()]
+    read = []
+    for j, (_, cells) in enumerate(body.items()):
+        checkpoint(0.8 + 0.15 * j / body.shape[1])
+        read.append(_read_column(cells, decimal, missing, declared[j] if declared else ()))
+    kept = [j for j, (values, *_) in enumerate(read) if names[j] or values.notna().any()]
     if not kept:
         raise DataError(tr("It holds no cases."), "no_cases")
     final, notes = distinct_names([names[j] for j in kept])
-    table, info = {}, {}
+    table, info, hidden = {}, {}, {}
     for name, j in zip(final, kept, strict=True):
-        table[name], odd = read[j]
-        if j < len(labels) and labels[j] not in {"", name, *DASHES}:
-            info[name] = ColumnInfo(label=labels[j])
+        table[name], odd, codes, behind = read[j]
+        label = labels[j] if j < len(labels) and labels[j] not in {name, *DASHES} else ""
+        if label or codes:
+            info[name] = ColumnInfo(label, declared_missing=written(codes))
+        if behind is not None and len(behind):
+            hidden[name] = behind
         if odd is not None:
             message = tr("{name} is read as text, because row {row} holds “{value}”.").format(
                 name=name, row=body.index[odd] + 1, value=as_text(table[name].iloc[odd])
@@ -67,7 +82,21 @@ def build_table(
         *undeclared_codes({n: c.to_numpy() for n, c in table.items() if c.dtype.kind == "f"}),
         *_spellings(table),
     ]
-    return Dataset(pd.DataFrame(table), info, notes=tuple(notes))
+    return Dataset(pd.DataFrame(table, copy=False), info, notes=tuple(notes), hidden=hidden)
+
+
+def _read_column(
+    cells: pd.Series, decimal: str, missing: Collection[float | str], declared: Collection[Code]
+) -> tuple[pd.Series, int | None, list[Code], pd.Series | None]:
+    """Return what `as_column` does, the column's missing codes, and the cells that held them."""
+    words = [code for code in missing if as_number(as_text(code)) is None]
+    column, odd = as_column(cells, decimal, words)
+    if not (missing or declared):
+        return column, odd, [], None
+    column, behind = hide(column, [*missing, *declared])
+    # A code for the whole file is listed only with the columns that have it.
+    occurring = [code for code in missing if len(hide(behind, [code])[1])]
+    return column, None if column.dtype.kind == "f" else odd, [*declared, *occurring], behind
 
 
 def distinct_names(given: Row) -> tuple[Row, list[Notice]]:

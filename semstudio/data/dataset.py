@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -21,6 +22,7 @@ SUFFIXES = (
     *(".xlsx", ".xlsm", ".xls"),
     *(".sav", ".zsav", ".dta", ".sas7bdat"),
 )
+DELIMITERS = (",", ";", "\t", " ", "|")
 
 Kind = Literal["continuous", "ordinal", "grouping"]
 
@@ -36,12 +38,19 @@ class ColumnInfo(Struct, frozen=True):
 
 
 class ReadOptions(Struct, frozen=True):
-    """The user's answers to what a file leaves open."""
+    """The user's answers to what a file leaves open. None leaves it to the reader.
+
+    `header` is the row of names, counted from 1, or 0 if there is none. It rules out a matrix.
+    `names` are those of a matrix's variables.
+    """
 
     n: int | None = None
     sheet: str | None = None
     encoding: str | None = None
     missing: tuple[float | str, ...] = ()
+    delimiter: str | None = None
+    header: int | None = None
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +61,7 @@ class Dataset:
     missing) or text. Its index holds each case's position in the file, from 0.
 
     `table` and `columns` are the data after all `steps`. `as_read` has them before any.
+    `hidden` holds, by column and case, the declared codes that the table shows as missing.
     """
 
     table: pd.DataFrame | Moments
@@ -61,6 +71,7 @@ class Dataset:
     notes: tuple[Notice, ...] = ()
     steps: tuple[Step, ...] = ()
     original: Dataset | None = None
+    hidden: Mapping[str, pd.Series] = field(default_factory=dict)
 
     @property
     def as_read(self) -> Dataset:
@@ -85,8 +96,16 @@ class Dataset:
         return tuple(name for name in self.names if self.info(name).kind == "ordinal")
 
     def is_text(self, name: str) -> bool:
-        kinds = getattr(self.table, "dtypes", None)  # A matrix has none.
-        return kinds is not None and kinds[name].kind not in "fiub"
+        return name in self._texts
+
+    @cached_property
+    def _texts(self) -> frozenset[str]:
+        kinds = getattr(self.table, "dtypes", {})
+        return frozenset(name for name, dtype in kinds.items() if dtype.kind not in "fiub")
+
+    @property
+    def is_matrix(self) -> bool:
+        return not hasattr(self.table, "dtypes")  # asked without loading pandas
 
     def info(self, name: str) -> ColumnInfo:
         return self.columns.get(name, ColumnInfo())

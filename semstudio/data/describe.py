@@ -9,6 +9,7 @@ import pandas as pd
 from semstudio.data.dataset import Dataset
 from semstudio.data.moments import Array, Moments
 from semstudio.errors import Notice, listing
+from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
 
 BARS = 8
@@ -36,6 +37,7 @@ def summarize(dataset: Dataset) -> tuple[ColumnSummary, ...]:
     """Describe every column, in order."""
     table, summaries = dataset.table, []
     for name in dataset.names:
+        checkpoint()
         label = dataset.info(name).label
         if isinstance(table, Moments):
             summaries.append(ColumnSummary(name, label, True, 0, ()))

@@ -1,8 +1,6 @@
-"""Adds columns to the data, and writes the data out for other programs."""
+"""Writes the data out for other programs."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,30 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from semstudio.data.dataset import ColumnInfo, Dataset
-from semstudio.errors import DataError
-from semstudio.errors.language import tr
-
-
-def _cases(data: Dataset) -> pd.DataFrame:
-    if not isinstance(data.table, pd.DataFrame):
-        raise DataError(tr("This needs cases, not a matrix."), "needs_rows")
-    return data.table
-
-
-def with_columns(data: Dataset, columns: Mapping[str, pd.Series], label: str) -> Dataset:
-    """Return the data with more columns. One whose name is taken gets a number."""
-    table, info = _cases(data).copy(deep=False), dict(data.columns)
-    for wanted, values in columns.items():
-        names = (wanted if n == 1 else f"{wanted}_{n}" for n in count(1))
-        name = next(name for name in names if name not in table)
-        table[name], info[name] = values, ColumnInfo(label)
-    return replace(data, table=table, columns=info)
+from semstudio.data.dataset import Dataset
+from semstudio.data.draft import cases_of
 
 
 def data_bytes(data: Dataset, suffix: str) -> bytes:
     """Return the cases as an SPSS file with their labels, or else as CSV that Excel reads."""
-    table = _cases(data)
+    table = cases_of(data)
     if suffix == ".sav":
         return _spss(data, table)
 

@@ -1,6 +1,7 @@
 """What every source of cells offers to the code that decides what the cells mean."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -11,6 +12,30 @@ from semstudio.errors import Notice
 
 Row = list[str]
 HEAD_ROWS = 100
+
+
+@dataclass
+class Found:
+    """What a reading made of its source. It is filled on the way, so a failure leaves it useful.
+
+    Attributes:
+        format: "text", "workbook", "spss", "stata" or "sas".
+        rows: the first rows that are not empty, by their place from 0.
+        header: the row of names, counted from 1, or 0 if there is none.
+        correlations, nameless: what a matrix holds, and whether it came without names.
+    """
+
+    format: str = ""
+    encoding: str = ""
+    delimiter: str = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    unsure_of_sheet: bool = False
+    rows: dict[int, Row] = field(default_factory=dict)
+    header: int | None = None
+    is_matrix: bool = False
+    correlations: bool = False
+    nameless: bool = False
 
 
 class Grid:

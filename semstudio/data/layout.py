@@ -9,6 +9,8 @@ import pandas as pd
 
 from semstudio.data.cells import DASHES, as_number, as_text, is_missing, is_word
 from semstudio.data.grid import Grid, Row
+from semstudio.errors import DataError
+from semstudio.errors.language import tr
 
 _TOTAL = re.compile(
     r"((grand )?totals?|sum|mean|average|sd|std\.? ?dev\.?|summe|gesamt|mittelwert|moyenne"
@@ -25,6 +27,7 @@ class Layout:
     Attributes:
         names: a cell for each column, empty where the file gives no name.
         labels: the row under the names that describes the columns, if there is one.
+        header: the row of names, if there is one.
         start: the first case.
         skipped: the rows before it that hold something other than the names.
         numeric: the columns that hold mostly numbers.
@@ -32,15 +35,23 @@ class Layout:
 
     names: Row
     labels: Row
+    header: int | None
     start: int
     skipped: list[int]
     numeric: list[int]
 
 
-def find_layout(grid: Grid) -> Layout:
-    """Find the names and the first case in a grid that is not empty."""
+def find_layout(grid: Grid, given: int | None = None) -> Layout:
+    """Find the names and the first case in a grid that is not empty.
+
+    `given` is the row of names as the user counts it, from 1, or 0 if there is none.
+    """
     head = grid.head
+    if given and given - 1 not in head:
+        message = tr("Row {row} is empty or too far down to hold the names.")
+        raise DataError(message.format(row=given), "bad_option")
     sample = list(head.values())[len(head) // 2 :]
+    sample = [row for i, row in head.items() if given and i >= given][-len(sample) :] or sample
     width = max(Counter(map(len, sample)).items(), key=lambda item: item[::-1])[0]
     columns = [[row[j] for row in sample if j < len(row) and row[j]] for j in range(width)]
     used = sum(map(bool, columns))
@@ -80,6 +91,8 @@ def find_layout(grid: Grid) -> Layout:
     header = _best_header(candidates, width, lined_up=grid.delimiter == " ")
     if header is None and first is not None and _names_are_numbers(head[first], numeric, sample):
         header = first
+    if given is not None:
+        header = given - 1 if given else None
 
     if header is None:
         names: Row = []
@@ -102,7 +115,7 @@ def find_layout(grid: Grid) -> Layout:
     labels = next((head[i] for i in skipped if header is not None and i > header), [])
     if header is None or not grid.delimiter or not any(columns[len(names) :]):
         names = names + [""] * (width - len(names))
-    return Layout(names, labels, start, skipped, numeric)
+    return Layout(names, labels, header, start, skipped, numeric)
 
 
 def footer_length(body: pd.DataFrame, numeric: list[int]) -> int:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from semstudio.data.cases import distinct_names
 from semstudio.data.cells import is_gap, is_word, plain
-from semstudio.data.dataset import Dataset
-from semstudio.data.grid import HEAD_ROWS, Grid, Row
+from semstudio.data.dataset import Dataset, ReadOptions
+from semstudio.data.grid import HEAD_ROWS, Found, Grid, Row
 from semstudio.data.moments import Array, Moments, checked_covariances, checked_sample_size
 from semstudio.data.printed import Printed, entry, find_printed, statistic
 from semstudio.errors import DataError, Notice, listing
@@ -29,10 +29,16 @@ def is_matrix(grid: Grid) -> bool:
     return _find(grid) is not None
 
 
-def read_matrix(grid: Grid, n: int | None) -> Dataset:
-    """Read a grid that `is_matrix`. An `n` replaces the sample size that the file states."""
-    found = _find(grid)
+def read_matrix(grid: Grid, options: ReadOptions, report: Found) -> Dataset:
+    """Read a grid that `is_matrix`. The options' sample size and names replace the file's."""
+    found, n, report.is_matrix = _find(grid), options.n, True
     assert found is not None
+    report.nameless = not all(found.names)
+    if options.names and len(options.names) != len(found.names):
+        message = tr("The matrix has {count} variables, and {given} names were given.")
+        text = message.format(count=len(found.names), given=len(options.names))
+        raise DataError(text, "bad_option")
+    found.names = list(options.names) or found.names
     names, notes = (found.names, []) if all(found.names) else distinct_names(found.names)
     values = np.array([[entry(cell) for cell in row] for row in found.cells])
     for i, j in np.argwhere(np.isnan(values)):
@@ -45,7 +51,7 @@ def read_matrix(grid: Grid, n: int | None) -> Dataset:
         if not values[half].any() and np.isfinite(values.T[half]).all():
             values[half] = np.nan
     deviations, means = (_statistic(found, kind, names) for kind in ("sd", "mean"))
-    correlations = _are_correlations(found, values, deviations)
+    correlations = report.correlations = _are_correlations(found, values, deviations)
     if correlations:
         if not found.correlations or np.isnan(values.diagonal()).all():
             notes += _replace_diagonal(values)

@@ -1,6 +1,7 @@
 """The files of statistical packages: SPSS, Stata and SAS."""
 
 import codecs
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,10 +14,13 @@ import pyreadstat
 from semstudio.data.cases import build_table
 from semstudio.data.cells import as_text
 from semstudio.data.dataset import ColumnInfo, Dataset, ReadOptions
-from semstudio.data.grid import Grid, Row
+from semstudio.data.grid import Found, Grid, Row
 from semstudio.data.limits import check_shape
 from semstudio.data.matrix import is_matrix, read_matrix
+from semstudio.data.steps import Code
+from semstudio.data.watched import watched
 from semstudio.errors import DataError
+from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
 
 _READERS: dict[str, Any] = {
@@ -39,7 +43,7 @@ class _FrameGrid(Grid):
             yield [as_text(cell) for cell in row]
 
 
-def read_package(path: Path, kind: str, options: ReadOptions) -> Dataset:
+def read_package(path: Path, kind: str, options: ReadOptions, found: Found) -> Dataset:
     """Read the stored numbers, with whatever the file declares missing as NaN."""
     read = _READERS[kind]
     encoding = options.encoding and codecs.lookup(options.encoding).name.replace("_", "-")
@@ -48,18 +52,26 @@ def read_package(path: Path, kind: str, options: ReadOptions) -> Dataset:
         _, meta = read(file, metadataonly=True, user_missing=True, encoding=encoding)
         check_shape(meta.number_rows or 0, meta.number_columns)
         file.seek(0)
-        frame, _ = read(file, encoding=encoding)
+        found.encoding = meta.file_encoding or ""
+        # SPSS's codes are kept, so that the user can take a declaration back.
+        frame, _ = read(watched(file, 0, 0.8), encoding=encoding, user_missing=kind == "spss")
+        checkpoint()
         if kind == "stata" and _lacks_closing_tag(file):
             raise DataError(tr("It was cut short. Copy it again."), "unreadable")
     if len(frame) < (meta.number_rows or 0):
         message = tr("It was cut short: only {count} of its {total} cases are there.")
         raise DataError(message.format(count=len(frame), total=meta.number_rows), "unreadable")
     if is_matrix(grid := _FrameGrid(frame)):
-        dataset = read_matrix(grid, options.n)
+        dataset = read_matrix(grid, options, found)
     else:
-        dataset = build_table(frame, grid.head[0], [], options.missing)
+        declared = [_declared(meta, name) for name in frame.columns]
+        dataset = build_table(frame, grid.head[0], [], options.missing, declared=declared)
     stored = {as_text(name): name for name in frame.columns}
-    info = {name: _info(meta, stored[name]) for name in dataset.names if name in stored}
+    info = {
+        name: _info(meta, stored[name], dataset.info(name).declared_missing)
+        for name in dataset.names
+        if name in stored
+    }
     return replace(dataset, columns=info)
 
 
@@ -71,9 +83,20 @@ def _lacks_closing_tag(file: BinaryIO) -> bool:
     return tagged and b"</stata_dta>" not in file.read()
 
 
-def _info(meta: Any, name: str) -> ColumnInfo:
+def _declared(meta: Any, name: str) -> list[Code]:
+    codes: list[Code] = []
+    for span in meta.missing_ranges.get(name, ()):
+        low, high = span["lo"], span["hi"]
+        if not isinstance(low, int | float):  # a word or a date
+            codes += dict.fromkeys((as_text(low), as_text(high)))
+        else:  # An open end may come as NaN.
+            ends = -math.inf if math.isnan(low) else low, math.inf if math.isnan(high) else high
+            codes.append(low if low == high else ends)
+    return codes
+
+
+def _info(meta: Any, name: str, declared_missing: str) -> ColumnInfo:
     labels = meta.variable_value_labels.get(name, {})
-    spans = [(as_text(s["lo"]), as_text(s["hi"])) for s in meta.missing_ranges.get(name, ())]
     measure = meta.variable_measure.get(name)
     return ColumnInfo(
         label=as_text(meta.column_names_to_labels.get(name)),
@@ -81,9 +104,6 @@ def _info(meta: Any, name: str) -> ColumnInfo:
             (value if isinstance(value, str) else float(value), as_text(label))
             for value, label in labels.items()
         ),
-        declared_missing=", ".join(
-            low if low == high else tr("{low} to {high}").format(low=low, high=high)
-            for low, high in spans
-        ),
+        declared_missing=declared_missing,
         measure=measure if measure in ("nominal", "ordinal", "scale") else "",
     )

@@ -1,6 +1,7 @@
 """Reading a data file of any supported format."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
@@ -8,16 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from msgspec import structs
 
 from semstudio.data.cases import read_cases
-from semstudio.data.dataset import Dataset, ReadOptions
-from semstudio.data.grid import Grid
+from semstudio.data.dataset import DELIMITERS, Dataset, ReadOptions
+from semstudio.data.grid import Found, Grid
 from semstudio.data.limits import check_bytes
 from semstudio.data.matrix import is_matrix, read_matrix
 from semstudio.data.moments import Moments, checked_sample_size
 from semstudio.errors import DataError
+from semstudio.errors.cancel import Cancelled, checkpoint
 from semstudio.errors.language import tr
 
+_DEFAULTS = ReadOptions()
 _SIGNATURES = {
     b"PK\x03\x04": "workbook",
     b"\xd0\xcf\x11\xe0": "workbook",
@@ -39,6 +43,9 @@ def read_data(
     sheet: str | None = None,
     encoding: str | None = None,
     missing: float | str | Iterable[float | str] | None = None,
+    delimiter: str | None = None,
+    header: int | None = None,
+    names: Iterable[str] = (),
 ) -> pd.DataFrame | Moments:
     """Read a file of cases as a DataFrame, or a covariance or correlation matrix as `Moments`.
 
@@ -48,18 +55,28 @@ def read_data(
         sheet: the name of the sheet, where a workbook has several with data.
         encoding: such as "cp949", where the text is read wrongly without it.
         missing: a value or a list of values that mean "no answer" in every column.
+        delimiter: what separates the cells of a text file: one of , ; | a tab or a blank.
+        header: the row that holds the names, counted from 1, or 0 if none does.
+        names: the names of a matrix's variables, in order.
 
     Raises:
         DataError: the file cannot be read, or it leaves open what a keyword must settle.
     """
     if not isinstance(path, str | os.PathLike):
         raise DataError(tr("The path must be text or a Path."), "bad_option")
-    options = ReadOptions(n=n, sheet=sheet, encoding=encoding, missing=_missing_values(missing))
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise DataError(tr("names must be a list of names."), "bad_option")
+    codes = _missing_values(missing)
+    options = ReadOptions(n, sheet, encoding, codes, delimiter, header, tuple(map(str, names)))
     return read_dataset(path, options).table
 
 
-def read_dataset(path: str | os.PathLike[str], options: ReadOptions = ReadOptions()) -> Dataset:  # noqa: B008
+def read_dataset(
+    path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS, found: Found | None = None
+) -> Dataset:
     """Read a file, with its labels and with notes on what was skipped or renamed.
+
+    `found` is filled with what the reader made of the file, even if the reading fails.
 
     Raises:
         DataError: names the file and the cause. The codes `needs_n` and `needs_sheet` are
@@ -68,7 +85,7 @@ def read_dataset(path: str | os.PathLike[str], options: ReadOptions = ReadOption
     source = Path(path)
     _check_options(options)
     try:
-        return replace(_read(source, options), source=source, options=options)
+        return replace(_read(source, options, found or Found()), source=source, options=options)
     except DataError as error:
         failure = error
     except FileNotFoundError:
@@ -78,44 +95,77 @@ def read_dataset(path: str | os.PathLike[str], options: ReadOptions = ReadOption
         failure = DataError(message, "unreadable")
     except MemoryError:
         failure = DataError(tr("There is not enough memory to read it."), "too_large")
-    except (KeyboardInterrupt, SystemExit):
+    except (KeyboardInterrupt, SystemExit, Cancelled):
         raise
     except BaseException as error:  # The parsers raise anything, and a Rust panic is no Exception.
         message = tr("It is damaged, cut short or not in a format that can be read ({cause}).")
         failure = DataError(message.format(cause=str(error).strip()[:200]), "unreadable")
         failure.__cause__ = error
+    checkpoint()  # To a parser, a cancelled reading looks like a file cut short.
     failure.message = tr("{file}: {cause}").format(file=source.name or source, cause=failure)
     failure.args = (failure.message,)
     raise failure
 
 
-def _read(path: Path, options: ReadOptions) -> Dataset:
-    kind = _kind(path)
+def read_pasted(text: str, options: ReadOptions = _DEFAULTS, found: Found | None = None) -> Dataset:
+    """Read a table that was copied from a paper or a spreadsheet, as a text file is read."""
+    from semstudio.data.text import TextGrid
+
+    _check_options(options)
+    found = found or Found()
+    found.format = "text"
+    if not text.strip():
+        raise DataError(tr("It is empty."), "no_cases")
+    # Word and PDF readers put all kinds of blanks and line ends between cells.
+    text = re.sub(r"[^\S\t\n]", " ", "\n".join(text.splitlines()))
+    if options.delimiter is None and "\t" in text:
+        grid = TextGrid(text, structs.replace(options, delimiter="\t"), found)
+    else:
+        grid = TextGrid(text, options, found)
+    return replace(_checked(_read_grid(grid, options, found), options), options=options)
+
+
+def _read(path: Path, options: ReadOptions, found: Found) -> Dataset:
+    kind = found.format = _kind(path)
     if options.sheet is not None and kind != "workbook":
         raise DataError(tr("It is not a workbook, so no sheet can be chosen."), "bad_option")
+    if options.delimiter is not None and kind != "text":
+        raise DataError(tr("It is not a text file, so it has no delimiter."), "bad_option")
     # Each format's library takes a while to load, so only the one needed is imported.
     if kind == "text":
         from semstudio.data.text import TextGrid
 
-        dataset = _read_grid(TextGrid(path, options.encoding), options)
+        dataset = _read_grid(TextGrid(path, options, found), options, found)
     elif kind == "workbook":
         from semstudio.data.workbook import read_sheet
 
-        dataset = _read_grid(read_sheet(path, options.sheet), options)
+        dataset = _read_grid(read_sheet(path, options.sheet, found), options, found)
+    elif options.header is not None:
+        raise DataError(tr("It names its own columns, so no row can be chosen."), "bad_option")
     else:
         from semstudio.data.packages import read_package
 
-        dataset = read_package(path, kind, options)
+        dataset = read_package(path, kind, options, found)
+    return _checked(dataset, options)
+
+
+def _checked(dataset: Dataset, options: ReadOptions) -> Dataset:
     if options.n not in (None, dataset.n):
         message = tr("It holds {count} cases and no matrix, so the sample size cannot be {n}.")
         raise DataError(message.format(count=dataset.n, n=options.n), "bad_option")
+    if options.names and not dataset.is_matrix:
+        raise DataError(tr("It holds cases, and only a matrix takes names."), "bad_option")
     return dataset
 
 
-def _read_grid(grid: Grid, options: ReadOptions) -> Dataset:
+def _read_grid(grid: Grid, options: ReadOptions, found: Found) -> Dataset:
+    found.rows = grid.head
     if not grid.head:
         raise DataError(tr("It is empty."), "no_cases")
-    dataset = read_matrix(grid, options.n) if is_matrix(grid) else read_cases(grid, options.missing)
+    if options.header is None and is_matrix(grid):
+        dataset = read_matrix(grid, options, found)
+    else:
+        dataset = read_cases(grid, options, found)
     return replace(dataset, notes=(*grid.notes, *dataset.notes))
 
 
@@ -138,6 +188,12 @@ def _check_options(options: ReadOptions) -> None:
     if not isinstance(options.sheet, str | None):
         message = tr("sheet must be the name of a sheet, not {value!r}.")
         raise DataError(message.format(value=options.sheet), "bad_option")
+    if options.delimiter not in (None, *DELIMITERS):
+        message = tr("The delimiter must be one of , ; | a tab or a blank, not {value!r}.")
+        raise DataError(message.format(value=options.delimiter), "bad_option")
+    if options.header is not None and (type(options.header) is not int or options.header < 0):
+        message = tr("header must be the number of a row, or 0 for none, not {value!r}.")
+        raise DataError(message.format(value=options.header), "bad_option")
     if options.encoding is not None:
         try:
             "a".encode(options.encoding)

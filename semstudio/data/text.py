@@ -3,9 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 import charset_normalizer
 import clevercsv
@@ -13,9 +15,12 @@ import numpy as np
 import pandas as pd
 
 from semstudio.data.cells import MISSING_WORDS, as_text, is_word
-from semstudio.data.grid import Grid, Row
+from semstudio.data.dataset import ReadOptions
+from semstudio.data.grid import Found, Grid, Row
 from semstudio.data.limits import check_shape
+from semstudio.data.pieces import cuts, parsed
 from semstudio.errors import DataError, Notice, listing
+from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "gb18030", "cp950", "cp932", "cp1252"]
@@ -27,13 +32,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 class TextGrid(Grid):
     """A text file. Python splits its first rows, and pandas' C parser the cases."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
+    def __init__(self, source: Path | str, options: ReadOptions, found: Found) -> None:
+        """`source` is a file, or the text itself."""
         super().__init__([])
-        text = self._decode(path.read_bytes(), encoding).removeprefix("\ufeff")
+        checkpoint(0)
+        text = source if isinstance(source, str) else self._decode(source, options.encoding, found)
+        text = text.removeprefix("\ufeff")
+        checkpoint(0.15)
         sample = text[:_SAMPLE]
         if _DOCUMENT.match(sample) or len(_CONTROL.findall(sample)) > 2 + len(sample) / 20:
             raise DataError(tr("It is not a table in any format that can be read."), "unreadable")
-        data = text.encode()
+        data = text.encode(errors="replace")
         del text
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -41,11 +50,11 @@ class TextGrid(Grid):
         self._lines = _count(data, "\n")
         check_shape(self._lines - 1, 1)
         sample = data[:_SAMPLE].decode(errors="ignore")
-        dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", " "])
-        self.delimiter = (dialect and dialect.delimiter) or ","
+        self.delimiter = found.delimiter = options.delimiter or _delimiter(sample)
         self._data = data.replace(b"\t", b" ") if self.delimiter == " " else data
 
-    def _decode(self, raw: bytes, encoding: str | None) -> str:
+    def _decode(self, path: Path, encoding: str | None, found: Found) -> str:
+        raw, found.encoding = path.read_bytes(), encoding or ""
         if encoding:
             try:
                 return raw.decode(encoding)
@@ -56,6 +65,7 @@ class TextGrid(Grid):
         if match is None:
             message = tr("It is not text in a known encoding. Save it as UTF-8, or name its own.")
             raise DataError(message, "bad_encoding")
+        found.encoding = match.encoding
         if not match.encoding.startswith(("utf", "ascii")):
             message = tr("The text was read as {encoding}. If names look wrong, choose another.")
             self.notes.append(Notice("encoding", message.format(encoding=match.encoding)))
@@ -90,11 +100,10 @@ class TextGrid(Grid):
         offset = sum(map(len, islice(io.BytesIO(self._data), line - 1)))
         check_shape(self._lines - line, width)
 
-        def parse(clip: bool) -> pd.DataFrame:
-            stream = io.BytesIO(self._data)
-            stream.seek(offset)
-            frame = pd.read_csv(
+        def parse_rows(stream: BinaryIO, texts: Sequence[int], clip: bool) -> pd.DataFrame:
+            return pd.read_csv(
                 stream,
+                dtype=dict.fromkeys(texts, str) or None,
                 sep=r"\s+" if self.delimiter == " " else self.delimiter,
                 decimal="." if self.delimiter == "," else decimal,
                 names=list(range(width)),
@@ -106,11 +115,17 @@ class TextGrid(Grid):
                 skip_blank_lines=False,
                 low_memory=False,  # or a column's type is decided anew for each stretch of rows
             )
+
+        def parse(clip: bool) -> pd.DataFrame:
+            whole = [offset, len(self._data)]
+            ends = whole if clip else cuts(self._data, offset, self.delimiter, width)
+            frame = parsed(self._data, ends, partial(parse_rows, clip=clip))
             return frame.set_axis(pd.RangeIndex(start, start + len(frame)))
 
         try:
             frame = parse(clip=False) if len(first) <= width else None
         except pd.errors.ParserError:  # a row that is too long, or an open quotation
+            checkpoint()
             frame = None
         empty = None if frame is None else self._empty_rows(frame, offset)
         if empty is None:
@@ -118,6 +133,7 @@ class TextGrid(Grid):
         try:
             frame = parse(clip=True) if frame is None else frame
         except pd.errors.ParserError:
+            checkpoint()
             message = tr("A quotation mark is never closed. The file may have been cut short.")
             raise DataError(message, "bad_row") from None
         return frame.drop(empty, errors="ignore") if empty else frame
@@ -148,6 +164,8 @@ class TextGrid(Grid):
         padded: dict[int, int] = {}
         remarks: dict[int, int] = {}
         for place, (line, cells) in islice(enumerate(self._records()), start, None):
+            if not place % 8192:
+                checkpoint()
             if not any(map(str.strip, cells)):
                 empty.append(place)
                 continue
@@ -169,6 +187,11 @@ class TextGrid(Grid):
             lines = listing(map(str, sorted(short)))
             self.notes.append(Notice("short_rows", message.format(lines=lines)))
         return empty
+
+
+def _delimiter(sample: str) -> str:
+    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", " "])
+    return (dialect and dialect.delimiter) or ","
 
 
 def _count(data: bytes, character: str, offset: int = 0) -> int:

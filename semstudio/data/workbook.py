@@ -7,18 +7,19 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from semstudio.data.grid import Grid
+from semstudio.data.grid import Found, Grid
 from semstudio.data.layout import find_layout
 from semstudio.data.limits import MAX_CELLS, check_bytes, check_shape
 from semstudio.data.matrix import is_matrix
 from semstudio.errors import DataError, Notice, listing
+from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
 
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
-def read_sheet(path: Path, sheet: str | None) -> Grid:
+def read_sheet(path: Path, sheet: str | None, found: Found) -> Grid:
     """Return the sheet asked for, or else the only one that holds data."""
     if zipfile.is_zipfile(path):
         _check_unzipped(path)
@@ -30,6 +31,7 @@ def read_sheet(path: Path, sheet: str | None) -> Grid:
         raise DataError(message, "unreadable") from None
     sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = [s.name for s in sheets]
+    found.sheets, found.sheet = tuple(names), sheet or ""
     if sheet is not None:
         if sheet not in names:
             message = tr("It has no sheet named {sheet}. It has {names}.")
@@ -46,7 +48,7 @@ def read_sheet(path: Path, sheet: str | None) -> Grid:
         raise DataError(message.format(names=listing(choices, 30)), "needs_sheet", choices=choices)
     if not choices:
         return Grid([])
-    grid = grids.pop(choices[0])
+    found.sheet, grid = choices[0], grids.pop(choices[0])
     if grids:
         message = tr("The sheet {sheet} was read, and not {others}.")
         grid.notes.append(Notice("sheet", message.format(sheet=choices[0], others=listing(grids))))
@@ -54,7 +56,9 @@ def read_sheet(path: Path, sheet: str | None) -> Grid:
 
 
 def _grid(book: CalamineWorkbook, name: str) -> Grid:
+    checkpoint()
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    checkpoint()
     if sheet.end is None:
         return Grid([])
     check_shape(sheet.end[0], sheet.end[1] + 1)

@@ -5,19 +5,22 @@ from msgspec import Struct
 
 from semstudio import __version__
 from semstudio.data.dataset import ColumnInfo, Dataset, ReadOptions
+from semstudio.data.steps import Step
 from semstudio.diagram.soundness import check_diagram
 from semstudio.diagram.view import View
 from semstudio.errors import FileError, Notice, SemError
 from semstudio.errors.language import tr
 from semstudio.project.project import Model, Project
 
-VERSION = 1
+VERSION = 2
+SCORES = ".scores.f64"
 
 
 class Column(Struct):
     name: str
     is_text: bool = False
     info: ColumnInfo = ColumnInfo()
+    hides_codes: bool = False
 
 
 class Matrix(Struct):
@@ -26,7 +29,7 @@ class Matrix(Struct):
 
 
 class Data(Struct):
-    """Cases are stored beside the JSON. A matrix is stored in it."""
+    """The data as read, and the steps. Cases are stored beside the JSON, and a matrix in it."""
 
     n: int
     columns: list[Column]
@@ -34,6 +37,7 @@ class Data(Struct):
     source: str = ""
     options: ReadOptions = ReadOptions()
     notes: tuple[Notice, ...] = ()
+    steps: tuple[Step, ...] = ()
 
 
 class Header(Struct):

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-import msgspec
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from semstudio.data.dataset import SUFFIXES, Dataset, ReadOptions
-from semstudio.errors import DataError, SemError
+from semstudio.data.steps import with_steps
+from semstudio.errors import Notice, SemError, listing
 from semstudio.errors.cancel import Cancelled
 from semstudio.errors.language import tr
 from semstudio.project.file import SUFFIX, open_project, save_project
@@ -31,6 +31,7 @@ from semstudio.ui.jobs import wait_for
 from semstudio.ui.panels.start import samples
 
 if TYPE_CHECKING:
+    from semstudio.ui.dialogs.importing import Reading
     from semstudio.ui.window import Window
 
 SCRIPTS = (".lav", ".r")
@@ -38,10 +39,10 @@ T = TypeVar("T")
 Button = QMessageBox.StandardButton
 
 
-def _read(path: Path, options: ReadOptions) -> Dataset:
-    from semstudio.data.read import read_dataset  # pandas loads here, off the window's thread
+def _read(source: Path | str, options: ReadOptions, old: Dataset | None) -> Reading:
+    from semstudio.ui.dialogs.importing import read  # pandas loads here, off the window's thread
 
-    return read_dataset(path, options)
+    return read(source, options, old)
 
 
 def _data_files() -> str:
@@ -123,54 +124,78 @@ class Files:
     def _wait(self, path: Path, job: Callable[[], T]) -> T:
         return wait_for(self._window, tr("Reading {name}…").format(name=path.name), job)
 
-    def _read_data(self, path: Path) -> Dataset:
-        options = ReadOptions()
-        while True:
-            try:
-                return self._wait(path, partial(_read, path, options))
-            except DataError as error:
-                options = self._answer(error, options)
+    def _read_data(
+        self, path: Path | None, options: ReadOptions, old: Dataset | None, ask: bool = True
+    ) -> tuple[Dataset, tuple[Notice, ...]]:
+        """Read a file, or with no path what the user pastes. Also return the steps that were lost.
+
+        The preview is shown if `ask`, or if the file cannot be read without it.
+        """
+        job = partial(_read, path or "", options, old)
+        reading = self._wait(path, job) if path else wait_for(self._window, tr("Loading…"), job)
+        if reading.preview.problem and reading.preview.hopeless:
+            raise reading.preview.problem
+        if reading.data and not (ask or reading.preview.found.unsure_of_sheet):
+            return reading.data, reading.lost
+        from semstudio.ui.dialogs.importing import ImportDialog
+
+        dialog = ImportDialog(self._window, path, reading, old)
+        del reading  # A large file is not held twice while the dialog reads it anew.
+        if not dialog.ask() or (data := dialog.reading.data) is None:
+            raise Cancelled
+        lost, likely = dialog.reading.lost, dialog.reading.likely
+        if dialog.declare.isChecked():
+            data = wait_for(self._window, tr("Computing…"), partial(with_steps, data, likely))
+        return data, lost
 
     def _open_second_sample(self, path: Path) -> None:
         with self._explained():
-            data, result = self._read_data(path), self._window.live.current(self._window)
-            if result and result.converged:
+            data, _ = self._read_data(path, ReadOptions(), None)
+            if (first := self._document.project.data) and first.steps:
+                from semstudio.data.history import prepared_like
+
+                data = self._wait(path, partial(prepared_like, first, data))
+            if (result := self._window.live.current(self._window)) and result.converged:
                 result.cross_validation_index(data)  # refuses data that lack the model's columns
             self._document.commit(
                 tr("Open second sample"), replace(self._document.project, second_sample=data)
             )
             self._window.results.open_tab("comparison")
 
-    def _open_data(self, path: Path) -> None:
-        document, data = self._document, self._read_data(path)
-        project = replace(document.project, data=data, credit="")
-        if document.path or document.modified or any(m.diagram.items for m in project.models):
-            document.commit(tr("Open data"), project)
-        else:
-            document.load(project, title=path.stem)
-        if data.notes:
-            document.say(" ".join(note.message for note in data.notes))
+    def paste_matrix(self) -> None:
+        with self._explained():
+            self._open_data(None)
 
-    def _answer(self, error: DataError, options: ReadOptions) -> ReadOptions:
-        """Ask what a file leaves open. Any other error is raised again."""
-        window, title = self._window, tr("Open data")
-        if error.code == "needs_sheet" and options.sheet is None:
-            question = tr("Which sheet holds the data?")
-            sheet, given = QInputDialog.getItem(
-                window, title, question, error.choices, editable=False
-            )
-            options = msgspec.structs.replace(options, sheet=sheet)
-        elif error.code == "needs_n" and options.n is None:
-            question = tr("This file holds a matrix, not cases. What is its sample size?")
-            text, given = "", True
-            while given and not text.strip().isdecimal():  # No default, which would be a guess.
-                text, given = QInputDialog.getText(window, title, question)
-            options = msgspec.structs.replace(options, n=int(text) if given else None)
-        else:
-            raise error
-        if not given:
-            raise Cancelled
-        return options
+    def reload(self, ask: bool = False) -> None:
+        """Read the source again as it was read before, or with `ask` through the preview."""
+        if (data := self._document.project.data) and data.source:
+            with self._explained():
+                self._open_data(data.source, ask)
+
+    def _open_data(self, path: Path | None, ask: bool = True) -> None:
+        document, old = self._document, self._document.project.data
+        again = old and path and old.source and old.source.resolve() == path.resolve()
+        options = old.options if old and again else ReadOptions()
+        data, lost = self._read_data(path, options, old, ask)
+        project = replace(document.project, data=data, credit="")
+        drawn = (v for model in project.models for v in model.diagram.variables)
+        needed = dict.fromkeys(v.name for v in drawn if not v.latent)
+        if document.path or document.modified or any(m.diagram.items for m in project.models):
+            document.commit(tr("Reload data") if again else tr("Open data"), project)
+        else:  # What was pasted or declared is in no file yet.
+            title = path.stem if path else ""
+            document.load(project, title=title, saved=bool(path) and not data.steps)
+        told = [note.message for note in lost[:3]]
+        if len(lost) > 3:
+            told.append(tr("More steps that no longer apply: {count}.").format(count=len(lost) - 3))
+        if absent := [name for name in needed if name not in data.table.columns]:
+            told.append(tr("The data have no column for {names}.").format(names=listing(absent)))
+        if not ask:
+            read = tr("Read again: {n:,} cases and {count:,} columns.")
+            told.insert(0, read.format(n=data.n_read, count=len(data.as_read.names)))
+            told += [note.message for note in data.notes if old and note not in old.notes][:3]
+        if told:
+            document.said.emit(" ".join(told), bool(document.past))
 
     def may_discard(self) -> bool:
         """Offer to save unsaved work. Return False if the user would rather stay."""

@@ -1,21 +1,24 @@
 """Work off the window's thread. Jobs take frozen values, and know nothing of Qt."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
-from semstudio.errors.cancel import STOP, Cancelled
+from semstudio.errors.cancel import PROGRESS, STOP, Cancelled
 from semstudio.errors.language import tr
+from semstudio.ui.widgets.basics import label
 
 T = TypeVar("T")
 
 
-def _run(job: Callable[[], T], stop: Event) -> T:
+def _run(job: Callable[[], T], stop: Event, report: Callable[[float], object]) -> T:
     STOP.set(stop)
+    PROGRESS.set(report)
     if stop.is_set():
         raise Cancelled
     return job()
@@ -26,6 +29,7 @@ class Latest(QObject):
 
     answered = Signal(object)
     failed = Signal()
+    progressed = Signal(float)
     _finished = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -38,7 +42,9 @@ class Latest(QObject):
         """An answer that comes within `patience` seconds is delivered before this returns."""
         self.cancel()
         stop = self._stop = Event()
-        future = self._pool.submit(_run, job, stop)
+        future = self._pool.submit(
+            _run, job, stop, lambda done: None if stop.is_set() else self.progressed.emit(done)
+        )
         if patience and wait([future], patience).done:
             self._deliver(future, stop)
         else:
@@ -64,7 +70,8 @@ class Latest(QObject):
 def wait_for(parent: QWidget, text: str, job: Callable[[], T]) -> T:
     """Return the job's answer. A long one shows progress, whose Cancel raises Cancelled."""
     stop, pool = Event(), ThreadPoolExecutor(1)
-    future = pool.submit(_run, job, stop)
+    latest: deque[float] = deque(maxlen=1)
+    future = pool.submit(_run, job, stop, latest.append)
     pool.shutdown(wait=False)
     for _ in range(15):  # A dialog that only flashes is worse than none.
         if wait([future], timeout=0.03).done:
@@ -73,10 +80,22 @@ def wait_for(parent: QWidget, text: str, job: Callable[[], T]) -> T:
     dialog = QProgressDialog(text, tr("Cancel"), 0, 0, parent)
     dialog.setWindowTitle("SEM Studio")
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.setLabel(label(text))
+    dialog.setBar(bar := QProgressBar(textVisible=False, maximum=0))
+    dialog.setMinimumWidth(360)
+
+    def follow() -> None:
+        if future.done():
+            dialog.accept()
+        elif latest:  # The dialog's own setValue would run the event loop, and so this, again.
+            bar.setMaximum(100)
+            bar.setValue(max(bar.value(), round(100 * latest[0])))
+
     timer = QTimer(dialog, interval=30)
-    timer.timeout.connect(lambda: dialog.accept() if future.done() else None)
+    timer.timeout.connect(follow)
     timer.start()
     dialog.exec()
+    timer.stop()
     dialog.deleteLater()
     if not future.done():
         stop.set()

@@ -1,7 +1,10 @@
 """The main window. It only puts the parts together."""
 
+from __future__ import annotations
+
+from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
@@ -17,11 +20,16 @@ from semstudio.ui.live import LiveFit
 from semstudio.ui.panels.start import StartPage
 from semstudio.ui.widgets.basics import Field
 
+if TYPE_CHECKING:
+    from semstudio.ui.data_view.page import DataPage
+
+START, DIAGRAM, DATA = range(3)
+
 
 class Window(QMainWindow):
     """With `furnished=False` it has only the start page until `furnish`, and so shows sooner."""
 
-    open_windows: ClassVar[list["Window"]] = []
+    open_windows: ClassVar[list[Window]] = []
     first_painted = Signal()
 
     def __init__(self, furnished: bool = True) -> None:
@@ -53,7 +61,7 @@ class Window(QMainWindow):
         self.bars, self.autosave = Bars(self), Autosave(document)
         self.setAcceptDrops(True)
         document.changed.connect(lambda: self.show_start(False))
-        document.loaded.connect(self.canvas.setFocus)
+        document.loaded.connect(lambda: self.show_data(False))
         document.selection_changed.connect(self.bars.refresh)
         self.canvas.tool_changed.connect(self.bars.refresh)
         self.show_start(True)
@@ -70,20 +78,44 @@ class Window(QMainWindow):
 
     @property
     def at_start(self) -> bool:
-        return self._pages.currentIndex() == 0
+        return self._pages.currentIndex() == START
+
+    @property
+    def at_data(self) -> bool:
+        return self._pages.currentIndex() == DATA
+
+    @cached_property
+    def data_page(self) -> DataPage:
+        from semstudio.ui.data_view.page import DataPage  # It needs pandas, so it comes late.
+
+        self._pages.addWidget(page := DataPage(self))
+        return page
 
     def show_start(self, shown: bool) -> None:
-        self._pages.setCurrentIndex(0 if shown else 1)
-        self.bars.toolbar.setVisible(not shown)
+        stays = self.at_data and self.document.project.data is not None
+        self._turn_to(START if shown else DATA if stays else DIAGRAM)
+
+    def show_data(self, shown: bool) -> None:
+        """Turn to the Data page, or back to the diagram."""
+        if shown:
+            self.canvas.cancel()
+        focus = self.data_page.tabs.currentWidget() if shown else self.canvas
+        self._turn_to(DATA if shown else DIAGRAM)
+        focus.setFocus()
+
+    def _turn_to(self, page: int) -> None:
+        self._pages.setCurrentIndex(page)
+        self.bars.toolbar.setVisible(page == DIAGRAM)
+        self.bars.data_bar.setVisible(page == DATA)
         self.bars.refresh()
-        unused = shown and not self.document.title and not self.document.modified
+        unused = page == START and not self.document.title and not self.document.modified
         self.setWindowTitle("[*]SEM Studio" if unused else f"{self.project_name}[*] – SEM Studio")
         self.setWindowModified(self.document.modified)
 
     def run(self, action: str) -> None:
         self.bars.actions[action].trigger()
 
-    def another(self) -> "Window":
+    def another(self) -> Window:
         window = Window()
         window.move(self.pos() + QPoint(32, 32))
         window.show()

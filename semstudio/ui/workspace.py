@@ -40,17 +40,17 @@ class Workspace(QWidget):
         right.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         right.setMinimumWidth(260)
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        left = _splitter(down, (self.variables, 560, 1), (self.models, 200, 0))
-        middle = _splitter(down, (self.canvas, 550, 2), (self.results, 275, 1))
+        left = splitter(down, (self.variables, 560, 1), (self.models, 200, 0))
+        middle = splitter(down, (self.canvas, 550, 2), (self.results, 275, 1))
         middle.setProperty("role", "quiet")
-        self.setLayout(column(_splitter(across, (left, 232, 0), (middle, 600, 1), (right, 290, 0))))
+        self.setLayout(column(splitter(across, (left, 232, 0), (middle, 600, 1), (right, 290, 0))))
 
 
-def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
+def splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
     """Each part is a widget, its size and its share of any further room."""
-    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
     for at, (widget, _, stretch) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(at, stretch)
-    splitter.setSizes([size for _, size, _ in parts])
-    return splitter
+        made.addWidget(widget)
+        made.setStretchFactor(at, stretch)
+    made.setSizes([size for _, size, _ in parts])
+    return made

@@ -43,7 +43,7 @@ def test_a_six_factor_structural_model_takes_under_25_gestures(launch, tmp_path)
     data = survey()
     data.to_csv(tmp_path / "survey.csv", index=False)
     user = launch()
-    user.answer(user.typing(tmp_path / "survey.csv"))
+    user.answer(user.typing(tmp_path / "survey.csv"), user.pressing("Open"))
     user.press(user.window.start_page.open_data)
     user.settle().drag_columns("quality1", "loyalty4", (450, 280))
     user.key("Return")  # "A factor for each stem"
@@ -57,7 +57,7 @@ def test_a_six_factor_structural_model_takes_under_25_gestures(launch, tmp_path)
     user.right_click((10, 10))
     user.choose("Make structural model…")
     user.settle()
-    assert user.gestures + 1 == 11 < 25  # and one for choosing the file
+    assert user.gestures + 1 == 12 < 25  # and one for choosing the file
 
     syntax = "\n".join(f"{s} =~ {s}1 + {s}2 + {s}3 + {s}4" for s in STEMS)
     syntax += (

@@ -198,7 +198,7 @@ def test_method_factor_second_sample_and_scores(user, hs, tmp_path):
     assert user.rows(tab.table)[0]["Δdf"] == "1"
 
     hs[:150].to_csv(tmp_path / "second.csv", index=False)
-    user.answer(user.typing(tmp_path / "second.csv"))
+    user.answer(user.typing(tmp_path / "second.csv"), user.pressing("Open"))
     user.press(tab.validate)
     assert all(float(row["CVI"]) > 0 for row in user.rows(tab.table))
     semstudio.save_project(user.document.project, tmp_path / "p")

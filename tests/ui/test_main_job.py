@@ -21,7 +21,7 @@ def drop_file(user, path):
 def test_holzinger_swineford_is_drawn_fitted_saved_and_reopened(launch, hs, tmp_path):
     hs.to_csv(tmp_path / "pupils.csv", index=False)
     user = launch()
-    user.answer(user.typing(tmp_path / "pupils.csv"))
+    user.answer(user.typing(tmp_path / "pupils.csv"), user.pressing("Open"))
     user.press(user.window.start_page.open_data)
     for k, name in enumerate(["visual", "textual", "speed"]):
         user.settle().drag_columns(f"x{3 * k + 1}", f"x{3 * k + 3}", (480, 100 + 180 * k))
@@ -63,6 +63,7 @@ def test_a_model_is_drawn_before_its_data_arrive(launch, qtbot, hs, tmp_path):
 
     hs.loc[:4, "x3"] = None
     hs.to_excel(tmp_path / "자료 1.xlsx", index=False)
+    user.answer(user.pressing("Open"))
     drop_file(user, tmp_path / "자료 1.xlsx")
     qtbot.waitUntil(lambda: bool(user.document.columns))
     assert "No column for third" in user.checks
@@ -77,7 +78,7 @@ def test_a_workbook_and_a_matrix_ask_what_they_leave_open(launch, qtbot, hs, tmp
         hs.filter(regex="^x").cov().to_excel(book, sheet_name="Matrix")
         hs.to_excel(book, sheet_name="Cases", index=False)
     user = launch()
-    user.answer(user.pressing("OK"), user.typing(120))
+    user.answer(user.typing(120))
     drop_file(user, tmp_path / "book.xlsx")
     qtbot.waitUntil(lambda: bool(user.document.columns), timeout=20_000)
     assert user.window.variables.cases.text() == "120 cases"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from semstudio.data.steps import with_step
 from semstudio.diagram.edits.structure import add_method_factor
 from semstudio.errors import SemError, listing
 from semstudio.errors.language import tr
@@ -39,7 +40,7 @@ def _method_factor(window: Window) -> None:
 
 
 def _scores(window: Window, method: str) -> None:
-    from semstudio.data.export import with_columns  # pandas loads after the window shows.
+    from semstudio.data.scores import scores_step  # pandas loads after the window shows.
 
     document, data, result = (
         window.document,
@@ -54,7 +55,8 @@ def _scores(window: Window, method: str) -> None:
     about = tr("Factor score ({method}) from “{model}”").format(
         method=method, model=document.project.model.name
     )
-    scored = with_columns(data, {f"{name}_score": scores[name] for name in scores}, about)
+    columns = {f"{name}_score": scores[name] for name in scores}
+    scored = with_step(data, scores_step(data, columns, about))
     document.commit(tr("Add factor scores"), replace(document.project, data=scored))
     message = tr("New columns: {names}. File › Export data writes them out with the others.")
     document.said.emit(message.format(names=listing(scored.names[len(data.names) :])), True)

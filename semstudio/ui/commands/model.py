@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,9 +11,8 @@ from semstudio.diagram.drawing import Diagram, Id, Path
 from semstudio.diagram.edits import arrows, factors
 from semstudio.diagram.edits.parameters import set_means
 from semstudio.diagram.edits.structure import building_blocks, make_structural
-from semstudio.errors import SemError, listing
+from semstudio.errors import SemError
 from semstudio.errors.language import tr
-from semstudio.report import numbers
 from semstudio.ui.canvas.drop import drop_as_controls, drop_as_factors, landing_place
 from semstudio.ui.commands.action import Action, Menu, has_drawing, on_selection, sole
 from semstudio.ui.dialogs.structural import StructuralDialog
@@ -109,7 +107,9 @@ def _from_reliability(window: Window) -> None:
 
     document, box = window.document, _single_indicator(window) or 0
     name = document.diagram.variable[box].name
-    variance = variance_of(name, document.diagram, document.project.data)
+    variance = variance_of(
+        name, document.diagram, document.project.data, document.project.model.options
+    )
     question = tr("The indicator's reliability, such as its scale's α:")
     text, given = QInputDialog.getText(window, tr("Fix error from reliability"), question)
     if given:
@@ -118,23 +118,6 @@ def _from_reliability(window: Window) -> None:
             factors.fix_from_reliability, box=box, reliability=reliability, variance=variance
         )
         document.edit(tr("Fix error from reliability"), edit)
-
-
-def _declare_missing(window: Window) -> None:
-    from semstudio.data.missing import declare_missing, likely_codes
-
-    document, data = window.document, window.document.project.data
-    names = [v.name for v in document.diagram.variables if v.id in document.selection]
-    codes = (
-        likely_codes(data, names or window.variables.list.chosen() or data.names) if data else {}
-    )
-    if not (data and codes):
-        raise SemError(tr("No value in these columns looks like a code for missing."))
-    document.commit(
-        tr("Declare missing"), replace(document.project, data=declare_missing(data, codes))
-    )
-    found = (f"{name} ({', '.join(map(numbers.exact, values))})" for name, values in codes.items())
-    document.said.emit(tr("Now missing: {codes}.").format(codes=listing(found)), True)
 
 
 def _toggle_means(window: Window) -> None:
@@ -221,13 +204,6 @@ def model_menu() -> Menu:
                 _from_reliability,
                 ("M, R",),
                 enabled=_single_indicator,
-            ),
-            Action(
-                "declare_missing",
-                tr("Declare codes such as 99 missing"),
-                _declare_missing,
-                ("M, 9",),
-                enabled=lambda w: w.document.columns,
             ),
             Action(
                 "means",

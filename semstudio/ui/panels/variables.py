@@ -24,6 +24,7 @@ from semstudio.errors.language import tr
 from semstudio.ui import theme
 from semstudio.ui.canvas.canvas import Canvas
 from semstudio.ui.canvas.drop import describe_drop, drop_columns, landing_place
+from semstudio.ui.commands.data import cases_text
 from semstudio.ui.jobs import Latest
 from semstudio.ui.widgets.basics import STRETCH, button, column, holding, label, row, tip
 from semstudio.ui.widgets.sheet_view import Index
@@ -61,6 +62,15 @@ class VariablesPanel(QWidget):
         )
         self.worker = Latest(self)
         self.worker.answered.connect(self._describe)
+        self.chosen_last = False
+        """Whether the list's selection is newer than the canvas's."""
+        for signal, here in (
+            (self.list.itemSelectionChanged, True),
+            (self.list.pressed, True),
+            (self._document.selection_changed, False),
+            (canvas.menu_wanted, False),
+        ):
+            signal.connect(lambda *_, here=here: setattr(self, "chosen_last", here))
         self._document.changed.connect(self._refresh)
         self._show_data()
 
@@ -72,13 +82,16 @@ class VariablesPanel(QWidget):
         )
 
     def _show_data(self) -> None:
-        data = self._data = self._document.project.data
+        old, data = self._data, self._document.project.data
+        self._data = data
         self.worker.cancel()
-        self.list.clear()
-        self.search.clear()
-        self.list.summaries = {}
-        self.list.addItems(data.names if data else ())
-        self.cases.setText(tr("{count:,} cases").format(count=data.n) if data else "")
+        if not (old and data and old.names == data.names):  # A step keeps the place in the list.
+            self.list.clear()
+            self.search.clear()
+            self.list.summaries = {}
+            self.list.addItems(data.names if data else ())
+        self.list.ordinal = frozenset(data.ordinal if data else ())
+        self.cases.setText(cases_text(data) if data else "")
         for widget in (self.search, self.list, self._empty):
             widget.setVisible((data is None) == (widget is self._empty))
         if data:
@@ -89,7 +102,8 @@ class VariablesPanel(QWidget):
         for item, summary in zip(self.list.entries(), summaries, strict=True):
             gaps = tr("{count:,} missing").format(count=summary.missing) if summary.missing else ""
             text = "" if summary.numeric else tr("Holds text, so it cannot be in a model")
-            item.setToolTip(tip(summary.name, summary.label, gaps, text))
+            kind = tr("Ordinal") if summary.name in self.list.ordinal else ""
+            item.setToolTip(tip(summary.name, summary.label, kind, gaps, text))
         self.list.viewport().update()
 
     def _filter(self, text: str) -> None:
@@ -113,6 +127,7 @@ class ColumnList(QListWidget):
         self._badge = label(role="badge")
         self._badge.hide()
         self.used: frozenset[str] = frozenset()
+        self.ordinal: frozenset[str] = frozenset()
         self.summaries: dict[str, ColumnSummary] = {}
         self.setAccessibleName(tr("Columns"))
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
@@ -213,10 +228,11 @@ class ColumnDelegate(QStyledItemDelegate):
         if name in self._view.used:
             theme.icon("tick", colours.ok).paint(painter, QRect(box.x() + 4, box.y() + 6, 14, 14))
         bars = summary.histogram if summary else ()
+        ink = colours.accent if name in self._view.ordinal else colours.disabled
         for at, height in enumerate(bars):
             width, tall = 48 / len(bars), max(15 * height, 1)
             bar = QRectF(box.right() - 52 + at * width, box.bottom() - 5 - tall, width - 1, tall)
-            painter.fillRect(bar, QColor(colours.disabled))
+            painter.fillRect(bar, QColor(ink))
 
         room = box.adjusted(24, 0, -58 if bars else -4, 0)
         about = summary.label or ("" if summary.numeric else tr("text")) if summary else ""
