@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+import semstudio
 from semstudio.diagram.convert import from_table
 from semstudio.diagram.layout.tidy import tidy
 from semstudio.model.defaults import complete
@@ -39,3 +40,17 @@ def random_study(seed, n=400):
     lines += [line for line in extras if rng.random() < 0.5]
     columns["g"] = rng.choice(["a", "b", "c"], n)
     return "\n".join(lines), pd.DataFrame(columns)
+
+
+def survey():
+    """Holzinger and Swineford's tests, with copies that have gaps (m) or few categories (o)."""
+    data = semstudio.open_sample("holzinger_swineford").data.table.copy()
+    case = np.arange(len(data))
+    for k in range(1, 10):
+        x = data[f"x{k}"]
+        data[f"m{k}"] = x.mask((case * (k + 2) + k * k) % 13 == 0)
+        cuts = x.mean() + x.std() * np.array([0.2] if k == 3 else [-0.8, 0.0, 0.9])
+        data[f"o{k}"] = np.searchsorted(cuts, x) + 1.0
+    data["m4"] = data.m4.mask((data.x9 > 6) & (case % 2 == 0))
+    data["o6"] = data.o6.mask(case % 17 == 0)
+    return data.assign(room=case // 7, weight=0.5 + case % 5 / 2)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from semstudio.analysis.checks import drafting, outcome
+from semstudio.analysis.checks.distribution import of_distribution
 from semstudio.analysis.checks.finding import Finding
 from semstudio.analysis.checks.identification import explain
 from semstudio.analysis.fit import fit_with, on_baseline, parameter_table
@@ -71,6 +72,9 @@ def assess(
             except SemError as error:
                 findings.append(outcome.of_baseline(error))
             findings += outcome.of_result(diagram, result)
+            findings += of_distribution(diagram, result)
+            table = result.table  # FIML adds means.
+            free = table.moment_count - result.solution.df
             _ = (
                 result.estimates,
                 result.explained,

@@ -12,6 +12,7 @@ from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.inference.indices import Test, chisq_tail, noncentral
 from semstudio.inference.nesting import incomparable, reproduces
+from semstudio.inference.scaling import SCALED, scaled_difference
 
 
 class Difference(NamedTuple):
@@ -29,6 +30,7 @@ def compare(*results: Result) -> pd.DataFrame:
 
     The index is each model's position among the arguments. Where no test is possible, `pvalue`
     is NaN and `note` says why.
+    `chisq` is unscaled. Under a scaled estimator `chisq_diff` is scaled.
     """
     if len(results) < 2 or not all(isinstance(result, Result) for result in results):
         raise ModelError(tr("compare takes two or more results of fit."), "not_a_result")
@@ -48,14 +50,25 @@ def difference(one: Result, other: Result) -> Difference:
         return Difference(note=reason)
     chisq, df = (stricter.fit_measures[name] - freer.fit_measures[name] for name in ("chisq", "df"))
     nested = chisq > -1e-4 and reproduces(freer.table, stricter.solution)
-    if df == 0 and nested and chisq < 1e-4:
-        return Difference(0.0, 0, note=tr("Equivalent: equal df and equal fit."))
-    if df == 0:
-        return Difference(chisq, df, note=tr("No test: the df are equal."))
-    if not nested:
-        return Difference(chisq, df, note=tr("No test: they are not nested."))
-    sample, test = freer.solution.sample, Test(max(chisq, 0.0), df)
-    rmsea = noncentral(test, sample.weight, 1 if sample.convention == "amos" else len(sample.n))
     alike = freer.table.has_means == stricter.table.has_means
     note = "" if alike else tr("Only one model has means, so AIC and BIC cannot be compared.")
+    is_scaled = freer.estimator in SCALED
+    if df == 0 and nested and chisq < 1e-4:
+        return Difference(
+            0.0, 0, note=f"{tr('Equivalent: equal df and equal fit.')} {note}".strip()
+        )
+    if df == 0 or not nested:
+        reason = tr("No test: they are not nested.") if df else tr("No test: the df are equal.")
+        return Difference(math.nan if is_scaled else chisq, df, note=f"{reason} {note}".strip())
+    sample, test = freer.solution.sample, Test(max(chisq, 0.0), df)
+    weight = sample.weight
+    if is_scaled:
+        test = scaled_difference(freer.precision, stricter.precision, test)
+        if math.isnan(test.chisq):
+            return Difference(
+                df_diff=df, note=tr("No test: the scaled difference is not defined here.")
+            )
+        if freer.estimator in ("MLM", "MLR") and chisq > 0:
+            weight *= test.chisq / chisq
+    rmsea = noncentral(test, weight, 1 if sample.convention == "amos" else len(sample.n))
     return Difference(*test, chisq_tail(*test), rmsea["rmsea"], note)

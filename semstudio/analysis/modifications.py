@@ -12,6 +12,7 @@ from semstudio.inference.modification import (
     candidates,
     constraint_tests,
     equivalent_sets,
+    scaling_factors,
     score_tests,
 )
 from semstudio.inference.precision import Precision
@@ -19,7 +20,7 @@ from semstudio.model.ram import M
 from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Table
 
 MOST_COMPARED = 300
-"""Equivalence is looked for among this many of the largest indices."""
+"""Equivalence is looked for among this many of the largest indices, and these are scaled."""
 
 
 def modification_indices(precision: Precision) -> pd.DataFrame:
@@ -43,16 +44,22 @@ def modification_indices(precision: Precision) -> pd.DataFrame:
         "rhs": names[np.where(is_loading, cells.row, other)],
         "group": np.array(ram.table.groups, dtype=object)[group],
     }
-    return frame(text, numbers | {"equivalent": sets})
+    if not precision.is_robust:
+        return frame(text, numbers | {"equivalent": sets})
+    factors = np.full(len(at), np.nan)
+    factors[top] = scaling_factors(precision, cells[top])[group[top], np.arange(len(at))[top]]
+    table = frame(text, numbers | {"equivalent": sets, "mi_scaled": numbers["mi"] / factors})
+    return table.sort_values("mi_scaled", ascending=False, kind="stable", ignore_index=True)
 
 
 def release_tests(precision: Precision) -> pd.DataFrame:
     """Test freeing each fixed value, each member of an equality, and each constraint that binds."""
     ram = precision.solution.ram
     found, table = score_tests(precision, ram.cells), ram.table
+    scores = found.mi / scaling_factors(precision, ram.cells) if precision.is_robust else found.mi
     uses = Counter(row.label for row in table.rows if row.label)
     rows: list[tuple[str, str, str, str, str, str, float, float]] = []
-    tests = zip(table.rows, ram.is_free.flat, found.mi.flat, found.epc.flat, strict=True)
+    tests = zip(table.rows, ram.is_free.flat, scores.flat, found.epc.flat, strict=True)
     for row, is_free, score, change in tests:
         if np.isfinite(score) and (uses[row.label] > 1 or not is_free):
             kind = "equality" if uses[row.label] > 1 else "fixed"
@@ -75,7 +82,7 @@ def wald_tests(table: Table, estimates: Estimates) -> pd.DataFrame:
         for row, z, p in zip(
             table.rows, estimates.z.tolist(), estimates.pvalue.tolist(), strict=True
         )
-        if (row.is_arrow or row.is_covariance) and np.isfinite(z)
+        if (row.is_arrow or row.is_covariance) and np.isfinite(z) and row.lhs not in table.auxiliary
     ]
     rows.sort(key=lambda row: row[4])
     return pd.DataFrame(rows, columns=["lhs", "op", "rhs", "group", "wald", "pvalue"])

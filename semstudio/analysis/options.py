@@ -11,18 +11,32 @@ from semstudio.errors import ModelError
 from semstudio.errors.language import tr
 
 CHOICES = {
-    "estimator": ("ML",),
-    "missing": ("listwise",),
+    "estimator": (
+        "auto",
+        "ML",
+        "MLR",
+        "MLM",
+        "MLMV",
+        "MLMVS",
+        "WLSMV",
+        "ULSMV",
+        "GLS",
+        "WLS",
+        "DWLS",
+        "ULS",
+    ),
+    "missing": ("auto", "fiml", "listwise", "pairwise"),
+    "parameterization": ("delta", "theta"),
     "convention": ("lavaan", "amos", "lisrel"),
     "baseline": ("independence", "intercept_only"),
 }
 
 
 class Options(Struct, frozen=True):
-    """`docs/python.md` describes each. `means` is None where the model and data are to decide."""
+    """`docs/python.md` describes each. "auto" and None leave it to the model and the data."""
 
-    estimator: str = "ML"
-    missing: str = "listwise"
+    estimator: str = "auto"
+    missing: str = "auto"
     group: str | None = None
     group_equal: tuple[str, ...] = ()
     group_partial: tuple[str, ...] = ()
@@ -30,6 +44,11 @@ class Options(Struct, frozen=True):
     std_lv: bool = False
     convention: str = "lavaan"
     baseline: str = "independence"
+    ordered: tuple[str, ...] | None = None
+    parameterization: str = "delta"
+    cluster: str | None = None
+    weights: str | None = None
+    auxiliary: tuple[str, ...] = ()
 
     def updated(self, given: Mapping[str, Any]) -> "Options":
         """Return these options with the given ones in their place. None changes nothing."""
@@ -40,7 +59,9 @@ class Options(Struct, frozen=True):
                 message = message.format(name=name, known=", ".join(fields))
                 raise ModelError(message + did_you_mean(name, list(fields)), "unknown_option")
             if value is not None:
-                lone = isinstance(value, str) and isinstance(fields[name], tuple)
+                lone = isinstance(value, str) and (
+                    name == "ordered" or isinstance(fields[name], tuple)
+                )
                 fields[name] = (value,) if lone else value
         try:
             options = msgspec.convert(fields, Options)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from semstudio.analysis import modifications
 from semstudio.analysis.frames import for_each_group, frame
@@ -14,17 +15,18 @@ from semstudio.errors import DataError, ModelError, Notice
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.estimation.constraints import Defined
-from semstudio.estimation.likelihood import Likelihood
-from semstudio.estimation.solution import Solution
+from semstudio.estimation.solution import Solution, discrepancy
 from semstudio.inference import reliability, residuals, scores
 from semstudio.inference.admissibility import INADMISSIBLE, solution_warnings
-from semstudio.inference.baseline import Baseline, growth_series, independence
+from semstudio.inference.baseline import Baseline, growth_series, independence, own_test, saturated
 from semstudio.inference.effects import effects, specific_effects
 from semstudio.inference.estimates import Estimates, defined_estimates, estimates, wald
-from semstudio.inference.fit_measures import fit_measures, own_test, saturated
+from semstudio.inference.fit_measures import fit_measures
+from semstudio.inference.irt import Item, item_parameters
 from semstudio.inference.nesting import in_order_of, incomparable, reproduces
 from semstudio.inference.precision import Precision
 from semstudio.inference.standardized import r_squared
+from semstudio.model.auxiliary import without_auxiliaries
 from semstudio.model.table import DEFINITION
 from semstudio.model.writer import write_syntax
 
@@ -33,12 +35,17 @@ class Result:
     """What `fit` returns. `docs/python.md` lists the columns of its tables."""
 
     def __init__(
-        self, solution: Solution, options: Options, notes: Callable[[], list[Notice]]
+        self,
+        solution: Solution,
+        options: Options,
+        notes: Callable[[], list[Notice]],
+        n_read: int = 0,
     ) -> None:
         self.solution, self.options, self._notes = solution, options, notes
         self.table = solution.ram.table
-        self.converged = solution.converged
-        self.baseline_name = tr("Independence")
+        self.converged, self.estimator = solution.converged, solution.sample.estimator
+        self.n_read = max(n_read, self.n_used)
+        self.baseline_name, self.has_chosen_baseline = tr("Independence"), False
 
     def __repr__(self) -> str:
         measures = self.fit_measures
@@ -51,9 +58,11 @@ class Result:
         return self.solution.sample.total
 
     @property
-    def n_read(self) -> int:
+    def missing(self) -> str:
+        """How gaps were treated: "fiml", "pairwise" or "listwise". Empty if there were none."""
         cases = self.solution.sample.cases
-        return len(cases.values) if cases else self.n_used
+        dropped = cases and self.options.missing == "listwise" and self.n_used < sum(cases.read)
+        return self.options.missing if cases and (cases.has_gaps or dropped) else ""
 
     @cached_property
     @numerics()
@@ -84,7 +93,7 @@ class Result:
     @cached_property
     @numerics()
     def fit_measures(self) -> Mapping[str, float]:
-        return fit_measures(self.solution, own_test(self.solution), self._baseline)
+        return fit_measures(self.solution, own_test(self.precision), self._baseline)
 
     @numerics()
     def fit_table(self) -> pd.DataFrame:
@@ -107,11 +116,13 @@ class Result:
         if reason:
             message = tr("“{name}” cannot be the baseline. {reason}")
             raise ModelError(message.format(name=name, reason=reason), "bad_baseline")
-        chisq, df, cov, means = own_test(other.solution)
-        means = None if means is None else in_order_of(self.table, other.table, means)
-        changed = Result(self.solution, self.options, self._notes)
-        changed._baseline = Baseline(chisq, df, in_order_of(self.table, other.table, cov), means)
-        changed.baseline_name = name
+        test = own_test(other.precision)
+        means = None if test.means is None else in_order_of(self.table, other.table, test.means)
+        changed = Result(self.solution, self.options, self._notes, self.n_read)
+        changed._baseline = test._replace(
+            cov=in_order_of(self.table, other.table, test.cov), means=means
+        )
+        changed.baseline_name, changed.has_chosen_baseline = name, True
         return changed
 
     @numerics()
@@ -122,8 +133,13 @@ class Result:
             raise DataError(
                 tr("The second sample needs the same groups, in the same order."), "bad_groups"
             )
-        sample = source.sample(self.table).under(self.options.convention)
-        return 2 * float(Likelihood(point.ram, point.blocks, sample, point.theta).value)
+        if self.table.ordinal:
+            raise ModelError(tr("Cross-validation needs continuous variables."), "ordinal")
+        # FIML needs means, so a model without them is held against the complete cases.
+        whole = self.options.missing == "fiml" and not self.table.has_means
+        options = replace(self.options, missing="listwise") if whole else self.options
+        sample = source.sample(self.table, options).under(options.convention)
+        return 2 * float(discrepancy(point.ram, point.blocks, sample, point.theta).value)
 
     @cached_property
     @numerics()
@@ -171,6 +187,10 @@ class Result:
         rows = [(name, self.table.groups[g], r2) for (name, g), r2 in self.explained.items()]
         return pd.DataFrame(rows, columns=["variable", "group", "r2"])
 
+    @property
+    def _modelled(self) -> slice:
+        return slice(len(self.table.observed) - len(self.table.auxiliary))
+
     def _group(self, group: str | None) -> int:
         groups = self.table.groups
         name = groups[0] if group is None and len(groups) == 1 else str(group)
@@ -185,7 +205,7 @@ class Result:
             residuals.residuals(self._final(), kind, self._group(group)),
             list(self.table.observed),
         )
-        return pd.DataFrame(values, index=names, columns=names)
+        return pd.DataFrame(values, index=names, columns=names).iloc[self._modelled, self._modelled]
 
     def means(self, group: str | None = None) -> pd.DataFrame:
         """Return the sample and the implied means."""
@@ -193,7 +213,7 @@ class Result:
         if not self.table.has_means or solution.sample.means is None:
             raise ModelError(tr("The model has no means."), "needs_means")
         both = {"sample": solution.sample.means[at], "implied": solution.implied.means[at]}
-        return pd.DataFrame(both, index=list(self.table.observed))
+        return pd.DataFrame(both, index=list(self.table.observed)).iloc[self._modelled]
 
     @numerics()
     def modification_indices(self) -> pd.DataFrame:
@@ -266,12 +286,19 @@ class Result:
         cases = self._final().solution.sample.cases
         if cases is None:
             raise DataError(tr("Factor scores need cases, not a matrix."), "needs_rows")
+        if self.table.ordinal:
+            raise ModelError(tr("Factor scores need continuous indicators."), "ordinal")
         values = scores.factor_scores(self.solution, cases, method)
         return pd.DataFrame(values, index=cases.index, columns=list(self.table.latent))
 
+    @numerics()
+    def item_parameters(self) -> pd.DataFrame:
+        """Return the IRT discrimination and difficulties of ordinal items with a single factor."""
+        return pd.DataFrame(item_parameters(self._final().solution), columns=list(Item._fields))
+
     def syntax(self) -> str:
         """Return lavaan syntax, with nothing left to defaults, that refits to this result."""
-        return write_syntax(self.table)
+        return write_syntax(without_auxiliaries(self.table))
 
     def _final(self) -> Precision:
         if not self.converged:

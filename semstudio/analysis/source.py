@@ -1,12 +1,14 @@
 """Gives every kind of data that `fit` takes one face: columns, groups and sample statistics."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from semstudio.analysis.options import did_you_mean
+from semstudio.analysis.method import Situation, settled
+from semstudio.analysis.options import Options, did_you_mean
 from semstudio.data.dataset import Dataset
 from semstudio.data.describe import undeclared_codes
 from semstudio.data.moments import Moments
@@ -14,13 +16,23 @@ from semstudio.diagram.convert import to_table
 from semstudio.diagram.drawing import Diagram
 from semstudio.errors import DataError, ModelError, Notice, listing
 from semstudio.errors.language import tr
-from semstudio.estimation.cases import Grouping, grouping, select_cases
-from semstudio.estimation.sample import Sample, from_cases, from_moments
+from semstudio.estimation.cases import Cases, Grouping, grouping, select_cases
+from semstudio.estimation.sample import Sample
+from semstudio.estimation.sampling import from_cases, from_moments
 from semstudio.model.table import Table
 
 Data = pd.DataFrame | Moments | Mapping[str, Moments] | Dataset
 
-_SAMPLES: WeakKeyDictionary[Dataset, dict[object, Sample]] = WeakKeyDictionary()
+FEW_CLUSTERS = 30
+
+
+class _Selection(NamedTuple):
+    key: tuple[object, ...]
+    cases: Cases
+    samples: dict[object, Sample]
+
+
+_LAST: WeakKeyDictionary[Dataset, _Selection] = WeakKeyDictionary()
 """A dataset never changes, so its last statistics serve the next edit. A DataFrame may change."""
 
 
@@ -29,6 +41,7 @@ class Source:
         self._dataset = data if isinstance(data, Dataset) else None
         self._group = group
         self._grouping: Grouping | None = None
+        self._last = _LAST.get(self._dataset) if self._dataset else None
         self.frame: pd.DataFrame | None = None
         self.matrices: list[Moments] = []
         self.groups: tuple[str, ...] = ("",)
@@ -73,22 +86,68 @@ class Source:
     def has_means(self) -> bool:
         return all(matrix.means is not None for matrix in self.matrices)
 
-    def sample(self, table: Table) -> Sample:
+    @property
+    def n_read(self) -> int:
+        """The number of cases before any filter."""
+        if self._dataset:
+            return self._dataset.n_read
+        return sum(m.n for m in self.matrices) if self.frame is None else len(self.frame)
+
+    def marked_ordinal(self, table: Table, options: Options) -> list[str]:
+        """Return the model's variables that the options, or else the data, declare ordinal."""
+        marked = options.ordered
+        if marked is None:
+            marked = self._dataset.ordinal if self._dataset else ()
+        self._require_columns(marked)
+        return [name for name in table.observed if name in marked]
+
+    def situation(self, table: Table, options: Options) -> Situation:
+        ordinal = any(name not in table.predictors for name in self.marked_ordinal(table, options))
+        if self.frame is None:
+            return Situation(True, ordinal)
+        cases = self.cases(table, settled(options, Situation(False, ordinal)))
+        return Situation(False, ordinal, cases.has_gaps)
+
+    def cases(self, table: Table, options: Options) -> Cases:
+        """`options` are settled."""
+        return self._selection(table, options).cases
+
+    def _selection(self, table: Table, options: Options) -> _Selection:
+        assert self.frame is not None
+        names = tuple(dict.fromkeys((*table.observed, *options.auxiliary)))
+        design = options.missing == "listwise", options.cluster, options.weights
+        key = names, self._group, *design
+        if self._last is None or self._last.key != key:
+            self._check_names(table)
+            self._require_columns([*options.auxiliary, *filter(None, design[1:])])
+            self._last = _Selection(
+                key, select_cases(self.frame, names, self._grouping, *design), {}
+            )
+            if self._dataset:  # A selection holds its rows, so only the last one is kept.
+                _LAST[self._dataset] = self._last
+        return self._last
+
+    def sample(self, table: Table, options: Options) -> Sample:
+        """`options` are settled."""
         self._check_names(table)
         if table.has_means and not self.has_means:
             message = tr("The model has means or intercepts, but the matrix comes without means.")
             raise DataError(message, "needs_means")
-        names = table.observed
         if self.frame is None:
-            return from_moments(self.matrices, names, self.groups)
-        known = _SAMPLES.setdefault(self._dataset, {}) if self._dataset else {}
-        sample = known.get((names, self._group))
-        if sample is None:
-            cases = select_cases(self.frame, names, self._grouping)
-            sample = from_cases(cases, names, self.groups)
-            known.clear()  # A sample holds its rows, so only the last one is kept.
-            known[names, self._group] = sample
+            return from_moments(self.matrices, table, options.estimator)
+        _, cases, samples = self._selection(table, options)
+        missing = options.missing if cases.has_gaps else "listwise"
+        key = options.estimator, missing, table.has_means, tuple(table.ordinal), table.auxiliary
+        if (sample := samples.get(key)) is None:
+            sample = from_cases(cases, table, options.estimator, missing)
+            samples.clear()
+            samples[key] = sample
         return sample
+
+    def _require_columns(self, names: Sequence[str]) -> None:
+        if absent := [name for name in names if name not in self.columns]:
+            message = tr("The data have no column for {names}.").format(names=listing(absent))
+            raise DataError(message + self._hint(absent[0]), "unknown_column", absent)
 
     def _check_names(self, table: Table) -> None:
         columns = set(self.columns)
@@ -106,8 +165,27 @@ class Source:
             message = tr("{name} makes the groups, so it cannot be in the model as well.")
             raise ModelError(message.format(name=self._group), "name_clash", [str(self._group)])
 
-    def warnings(self, table: Table, sample: Sample) -> list[Notice]:
-        found = list(_left_out(table, sample, self._group))
+    def warnings(self, table: Table, sample: Sample, options: Options) -> list[Notice]:
+        found = list(_left_out(table, sample, options))
+        if numbers := [
+            name for name in self.marked_ordinal(table, options) if name in table.predictors
+        ]:
+            message = tr(
+                "{names}: an ordinal predictor is used as a number, so its paths are per step of "
+                "its codes. If the steps are unequal, make dummy variables of it."
+            )
+            found.append(
+                Notice("ordinal_predictor", message.format(names=listing(numbers)), tuple(numbers))
+            )
+        if sample.cases and sample.cases.clusters is not None:
+            count = len(np.unique(sample.cases.clusters[np.concatenate(sample.cases.used)]))
+            if count < FEW_CLUSTERS:
+                message = tr(
+                    "With only {count} clusters, the standard errors tend to be too small."
+                )
+                found.append(
+                    Notice("few_clusters", message.format(count=count), (str(options.cluster),))
+                )
         if sample.cases:
             columns = zip(table.observed, sample.cases.values.T, strict=True)
             found += undeclared_codes(dict(columns))
@@ -120,14 +198,32 @@ class Source:
         return found
 
 
-def _left_out(table: Table, sample: Sample, group: str | None) -> Iterator[Notice]:
+def _left_out(table: Table, sample: Sample, options: Options) -> Iterator[Notice]:
     if (cases := sample.cases) is None:
         return
+    group = options.group
     if cases.ungrouped:
         message = tr("Cases with no value in {name} are left out: {count}.")
         message = message.format(name=group, count=cases.ungrouped)
         yield Notice("cases_without_group", message, (str(group),))
-    if sample.total < sum(cases.read):
+    if cases.has_gaps and options.missing == "pairwise":
+        message = tr(
+            "Each statistic uses the cases that have its variables (pairwise deletion). This "
+            "assumes that values are missing completely at random."
+        )
+        yield Notice("pairwise", message)
+    if sample.total < sum(cases.read) and (
+        options.missing != "listwise" or np.isfinite(cases.values).all()
+    ):
+        message = tr(
+            "{used} of {read} cases are used. The others have no value in the model's variables."
+        )
+        if options.weights:
+            message = tr(
+                "{used} of {read} cases are used. The others are empty or have a weight of 0."
+            )
+        yield Notice("empty_cases", message.format(used=sample.total, read=len(cases.values)))
+    elif sample.total < sum(cases.read):
         gaps = np.isnan(cases.values).sum(axis=0)
         worst = [at for at in np.argsort(-gaps, kind="stable") if gaps[at]]
         message = tr(
@@ -144,11 +240,25 @@ def _left_out(table: Table, sample: Sample, group: str | None) -> Iterator[Notic
         yield Notice("cases_dropped", message, tuple(table.observed[at] for at in worst))
 
 
-def variance_of(name: str, diagram: Diagram, data: Dataset | None) -> float:
+def variance_of(name: str, diagram: Diagram, data: Dataset | None, options: Options) -> float:
     """Return a column's variance as the fit of this diagram sees it: same cases, divisor N."""
     if data is None:
         raise DataError(
             tr("This needs the indicator's variance, so open the data first."), "no_data"
         )
-    table = to_table(diagram)
-    return float(Source(data, None).sample(table).sd[0, table.observed.index(name)] ** 2)
+    table, missing = to_table(diagram), "listwise" if options.missing == "listwise" else "fiml"
+    return float(
+        Source(data, None).sample(table, Options("ML", missing)).sd[0, table.observed.index(name)]
+        ** 2
+    )
+
+
+def situation_of(diagram: Diagram, data: Dataset | None, options: Options) -> Situation:
+    """Return what the data are like among the boxes that stand for columns of numbers."""
+    if data is None or data.is_matrix:
+        return Situation(matrix=data is not None)
+    table, source = to_table(diagram), Source(data, None)
+    names = [name for name in table.observed if name in data.names and not data.is_text(name)]
+    assert source.frame is not None
+    ordinal = set(source.marked_ordinal(table, options)).difference(table.predictors)
+    return Situation(False, bool(ordinal), bool(source.frame[names].isna().to_numpy().any()))

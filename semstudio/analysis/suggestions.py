@@ -48,6 +48,8 @@ class Suggestion(NamedTuple):
 def suggestions(result: "Result") -> list[Suggestion]:
     """Return the arrows that the model lacks, largest index first."""
     table = result.modification_indices()
+    if "mi_scaled" in table:
+        table = table.assign(mi=table.mi_scaled).dropna(subset="mi")
     drawn = {row.key for row in result.table.pattern}
     drawn |= {(rhs, op, lhs) for lhs, op, rhs in drawn if op == COVARIANCE}
     keys = zip(table.lhs.tolist(), table.op.tolist(), table.rhs.tolist(), strict=True)

@@ -17,8 +17,9 @@ from rich.text import Text
 from semstudio.analysis.result import Result
 from semstudio.errors.language import tr
 from semstudio.report.effects import defined_sheet
-from semstudio.report.estimates import estimates_sheet, explained_sheet, headline, provenance
+from semstudio.report.estimates import estimates_sheet, explained_sheet, headline
 from semstudio.report.fit import exact_fit, fit_sheet
+from semstudio.report.method import provenance
 from semstudio.report.sheet import Sheet
 
 SHEETS = (estimates_sheet, defined_sheet, explained_sheet, fit_sheet)

@@ -16,7 +16,18 @@ from semstudio.diagram.drawing import (
     Setting,
     Variable,
 )
-from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Key, Row, Table, check_size
+from semstudio.model.table import (
+    COVARIANCE,
+    LOADING,
+    MEAN,
+    REGRESSION,
+    SCALE,
+    THRESHOLD,
+    Key,
+    Row,
+    Table,
+    check_size,
+)
 
 
 def key_of(diagram: Diagram, link: Path | Covariance) -> Key:
@@ -35,6 +46,9 @@ def to_table(diagram: Diagram, groups: tuple[str, ...] = ("",)) -> Table:
     drawn += [((v.name, COVARIANCE, v.name), v.variance, v.id) for v in diagram.variables]
     if diagram.means:
         drawn += [((v.name, MEAN, ""), v.mean, v.id) for v in diagram.variables]
+    for v in diagram.variables:
+        drawn += [((v.name, THRESHOLD, name), parameter, v.id) for name, parameter in v.thresholds]
+        drawn += [((v.name, SCALE, v.name), v.scale, v.id)] if v.scale else []
     rows = []
     for group, name in enumerate(groups):
         for key, parameter, origin in drawn:
@@ -43,6 +57,7 @@ def to_table(diagram: Diagram, groups: tuple[str, ...] = ("",)) -> Table:
             # A factor's mean of 0 and variance of 1 only set its origin and its scale.
             factor = origin in diagram.loadings
             by_default = factor and setting.value == (0 if key[1] == MEAN else 1)
+            by_default = by_default or parameter == FREE
             stated = setting.value, setting.label, free.start
             rows.append(Row(*key, group, *stated, origin, by_default, free.lower, free.upper))
     return Table(
@@ -63,7 +78,18 @@ def from_table(table: Table) -> Diagram:
     uncorrelated = []
     for position, row in enumerate(table.pattern):
         parameter = _parameter(table.across_groups(position), table.groups)
-        if row.op == MEAN:
+        if row.lhs in table.ordinal and not (row.is_arrow or row.is_covariance):
+            # What the data's categories decide is not drawn, so that the data may change.
+            if all(r.by_default and not r.label for r in table.across_groups(position)):
+                continue
+            if parameter is FREE and row.op != THRESHOLD:  # It would read as the default.
+                parameter = Parameter(start=float(row.op != MEAN))
+        if row.op == THRESHOLD:
+            thresholds = (*variables[row.lhs].thresholds, (row.rhs, parameter))
+            variables[row.lhs] = replace(variables[row.lhs], thresholds=thresholds)
+        elif row.op == SCALE:
+            variables[row.lhs] = replace(variables[row.lhs], scale=parameter)
+        elif row.op == MEAN:
             variables[row.lhs] = replace(variables[row.lhs], mean=parameter)
         elif row.is_variance:
             variables[row.lhs] = replace(variables[row.lhs], variance=parameter)

@@ -60,6 +60,7 @@ class Variable(Struct, frozen=True, cache_hash=True):
         title: the text shown, if it is not the name.
         size: width and height, or None to fit the text.
         error_offset: from the centre to the error term's centre, or None for the freest side.
+        thresholds, scale: what departs from the defaults, while the column is ordinal.
     """
 
     id: Id
@@ -73,6 +74,8 @@ class Variable(Struct, frozen=True, cache_hash=True):
     variance: Parameter = FREE
     mean: Parameter = FREE
     look: Look = Look()
+    thresholds: tuple[tuple[str, Parameter], ...] = ()
+    scale: Parameter | None = None
 
     @property
     def text(self) -> str:

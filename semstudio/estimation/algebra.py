@@ -78,6 +78,12 @@ def solve_definite(matrices: Floats, right: Floats) -> Floats:
     return solved
 
 
+def chunks(count: int, width: int) -> Iterator[slice]:
+    """Cut rows of this many numbers into parts of about 16 MB, so that memory stays bounded."""
+    step = max(2_000_000 // max(int(width), 1), 1)
+    return (slice(first, min(first + step, count)) for first in range(0, count, step))
+
+
 def _flat(stack: Floats) -> Floats:
     return stack.reshape(math.prod(stack.shape[:-2]), *stack.shape[-2:])
 

@@ -67,6 +67,18 @@ class Blocks:
         """Turn covariances of slots into covariances of cells."""
         return by_slot if self.spread is None else self.spread @ by_slot @ self.spread.mT
 
+    def dense(self, by_cell: Floats) -> Floats:
+        """Sum each group's (G, free cells, free cells) into one (q, q) matrix."""
+        return self.summed(
+            by_cell if self.spread is None else self.spread.mT @ by_cell @ self.spread
+        )
+
+    def summed(self, by_slot: Floats) -> Floats:
+        whole = np.zeros((self.q + 1, self.q + 1))
+        for slots, block in zip(self.slots, by_slot, strict=True):
+            whole[np.ix_(slots, slots)] += block
+        return whole[:-1, :-1]
+
 
 class Information:
     """A symmetric matrix over θ, summed from each group's (..., G, free cells, free cells).
@@ -124,8 +136,11 @@ class Information:
         edge = -solved @ corner
         return np.block([[inverse - edge @ solved.mT, edge], [edge.mT, corner]])
 
+    def inverse_by_slot(self) -> Floats:
+        return self._scaled_inverse * outer(self.scale, self.scale)
+
     def inverse_by_cell(self) -> Floats:
-        return self.blocks.by_cell(self._scaled_inverse * outer(self.scale, self.scale))
+        return self.blocks.by_cell(self.inverse_by_slot())
 
     def is_regular(self, tolerance: float) -> bool:
         """Whether each parameter keeps this share of its information when the rest are free."""
@@ -134,12 +149,9 @@ class Information:
 
     def dense(self) -> tuple[Floats, Floats]:
         """Return the whole (q, q) matrix with a unit diagonal, and its scale. One draw only."""
-        q = self.blocks.q
-        whole, scale = np.zeros((q + 1, q + 1)), np.ones(q + 1)
-        for slots, block in zip(self.blocks.slots, self.scaled, strict=True):
-            whole[np.ix_(slots, slots)] += block
+        scale = np.ones(self.blocks.q + 1)
         scale[self.blocks.slots] = self.scale
-        return whole[:q, :q], scale[:q]
+        return self.blocks.summed(self.scaled), scale[:-1]
 
     def pseudo_inverse(
         self, tolerance: float, fixed: Floats | None = None

@@ -13,8 +13,9 @@ from semstudio.estimation.algebra import invert_definite
 from semstudio.estimation.blocks import Blocks, Information
 from semstudio.estimation.constraints import Restrictions
 from semstudio.estimation.implied import Implied, information
+from semstudio.estimation.layout import Layout
 from semstudio.model.ram import A, Bools, Floats, Ram
-from semstudio.model.table import Key, Row, describe
+from semstudio.model.table import THRESHOLD, Key, Row, describe
 
 SINGULAR = 1e-11
 INVOLVED = 1e-7
@@ -26,17 +27,24 @@ def undetermined(ram: Ram, blocks: Blocks, restrictions: Restrictions) -> Bools:
     involved = np.ones(ram.q, dtype=bool)
     for seed in (1, 2):  # A second draw, in case the first fell near a special point.
         implied = Implied(ram, _arbitrary_values(ram, seed))
-        # Any positive definite weight gives the same rank. This one always exists.
-        reach = implied.total[..., : ram.p, :]
-        k = implied.z.mT @ invert_definite(reach @ reach.mT)[0] @ implied.z
-        free = implied.derivatives(ram.free_cells)
-        matrix = Information(blocks, information(k, free, free))
+        matrix = Information(blocks, _any_information(implied))
         if matrix.is_regular(SINGULAR * 100):
             return np.zeros(ram.q, dtype=bool)
         involved &= (
             matrix.pseudo_inverse(SINGULAR, restrictions.arbitrary_equalities())[1] > INVOLVED
         )
     return involved
+
+
+def _any_information(implied: Implied) -> Floats:
+    """Any positive definite weight gives the same rank. These ones always exist."""
+    ram, free = implied.ram, implied.derivatives(implied.ram.free_cells)
+    if ram.table.ordinal:
+        jacobian = Layout(ram.table).jacobian(implied, free)
+        jacobian[np.abs(jacobian) < 1e-13] = 0  # Scaling would make information of rounding.
+        return jacobian.mT @ jacobian
+    reach = implied.total[..., : ram.p, :]
+    return information(implied.z.mT @ invert_definite(reach @ reach.mT)[0] @ implied.z, free, free)
 
 
 def _arbitrary_values(ram: Ram, seed: int) -> Floats:
@@ -66,7 +74,11 @@ def parameter_keys(ram: Ram, chosen: Bools) -> list[Key]:
 
 
 def names_in(keys: list[Key]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for lhs, _, rhs in keys for name in (lhs, rhs) if name))
+    return tuple(
+        dict.fromkeys(
+            name for lhs, op, rhs in keys for name in (lhs, rhs * (op != THRESHOLD)) if name
+        )
+    )
 
 
 def unscaled_factors(ram: Ram, keys: list[Key]) -> list[str]:

@@ -12,8 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semstudio.estimation.algebra import diagonal, each_or_nan, identity, outer, times, unit_scale
-from semstudio.model.ram import Cells, Floats, Ints, M, Ram
+from semstudio.estimation.algebra import (
+    diagonal,
+    each_or_nan,
+    identity,
+    outer,
+    root,
+    times,
+    unit_scale,
+)
+from semstudio.model.ram import Cells, D, Floats, Ints, M, Ram
 
 
 class Derivatives(NamedTuple):
@@ -23,10 +31,11 @@ class Derivatives(NamedTuple):
     v: Ints
     half: Floats
     shift: Floats | None
+    cells: Cells
 
     def part(self, cells: slice) -> "Derivatives":
         shift = None if self.shift is None else self.shift[..., cells]
-        return Derivatives(self.u[cells], self.v[cells], self.half[cells], shift)
+        return Derivatives(self.u[cells], self.v[cells], self.half[cells], shift, self.cells[cells])
 
 
 class Implied:
@@ -39,6 +48,8 @@ class Implied:
         self.ram, self.values = ram, values
         self.arrows, self.spreads, self.intercepts = ram.matrices(values)
         self.total = self._total_effects()
+        if len(ram.derived):
+            self._derive_variances()
         self.full = self.total @ self.spreads @ self.total.mT
         self.cov = self.full[..., : ram.p, : ram.p]
 
@@ -58,6 +69,38 @@ class Implied:
                 power = power @ power if step else power
                 outgoing += outgoing @ power
         return np.add(outgoing @ identity(ram.size).take(sources, axis=0), identity(ram.size))
+
+    def _derive_variances(self) -> None:
+        """Under delta, give each ordinal item the error variance that makes its total 1/scale²."""
+        at, items, _ = self.ram.cells.split(D)
+        reach = self.total[..., items, :]
+        self.spreads[..., items, items] = 0
+        lacking = self.values[..., at] ** -2 - np.vecdot(reach @ self.spreads, reach)
+        self.values = self.values.copy()
+        found = self._by_errors(lacking[..., None])[..., 0]
+        self.values[..., self.ram.derived] = self.spreads[..., items, items] = found
+
+    def _by_errors(self, totals: Floats) -> Floats:
+        items = self.ram.cells.split(D)[1]
+        return each_or_nan(np.linalg.solve, self.total[..., items[:, None], items] ** 2, totals)
+
+    def compensation(self, cells: Cells) -> Floats:
+        """Return (G, derived, cells), the derivatives of the derived error variances."""
+        (at, items, _), of = self.ram.cells.split(D), self.derivatives(cells)
+        z, is_own = self.z[:, items], (cells.matrix == D) & (cells.row == items[:, None])
+        wanted = is_own * self.values[:, at, None] ** -3
+        return -2 * self._by_errors(wanted + z[..., of.u] * z[..., of.v] * of.half)
+
+    @cached_property
+    def fitted_cov(self) -> Floats:
+        """Σ in the units of the sample's matrix, which for ordinal items holds correlations."""
+        table = self.ram.table
+        if not table.ordinal:
+            return self.cov
+        sd = np.where(
+            [name in table.ordinal for name in table.observed], root(diagonal(self.cov)), 1.0
+        )
+        return self.cov / outer(sd, sd)
 
     @cached_property
     def variances(self) -> Floats:
@@ -82,7 +125,7 @@ class Implied:
         shift = None
         if self.ram.table.has_means:
             shift = np.where(cells.is_path, self.full_means[..., cells.column], cells.matrix == M)
-        return Derivatives(cells.row, v, cells.half, shift)
+        return Derivatives(cells.row, v, cells.half, shift, cells)
 
 
 def information(k: Floats, a: Derivatives, b: Derivatives) -> Floats:
@@ -95,6 +138,17 @@ def information(k: Floats, a: Derivatives, b: Derivatives) -> Floats:
     if a.shift is not None and b.shift is not None:
         result += uu * outer(a.shift, b.shift)
     return result
+
+
+def cross_trace(k: Floats, other: Floats, a: Derivatives, b: Derivatives) -> Floats:
+    """Return tr(W ∂Σₐ V ∂Σᵦ), given K = Z′WZ and the same of V."""
+
+    def pick(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
+        return matrix.take(columns, axis=-1).take(rows, axis=-2)
+
+    pairs = [(x, y) for x in ((a.u, a.v), (a.v, a.u)) for y in ((b.u, b.v), (b.v, b.u))]
+    found = sum(pick(k, x[0], y[0]) * pick(other, x[1], y[1]) for x, y in pairs)
+    return np.asarray(found * outer(a.half, b.half))
 
 
 def own_information(k: Floats, a: Derivatives) -> Floats:

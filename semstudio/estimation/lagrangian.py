@@ -10,7 +10,7 @@ import numpy as np
 
 from semstudio.estimation.algebra import identity, outer, solve_definite, unit_scale
 from semstudio.estimation.constraints import Restrictions
-from semstudio.estimation.likelihood import Likelihood
+from semstudio.estimation.likelihood import Discrepancy
 from semstudio.estimation.optimizer import Minimum, minimize
 from semstudio.model.ram import Bools, Floats
 
@@ -38,7 +38,7 @@ class Penalized:
     """F/2 + Σ ρ/2·(c - λ/ρ)², of which an inequality keeps only the negative part."""
 
     def __init__(
-        self, inner: Likelihood, restrictions: Restrictions, weights: Floats, pull: Floats
+        self, inner: Discrepancy, restrictions: Restrictions, weights: Floats, pull: Floats
     ) -> None:
         self.inner, self.theta = inner, inner.theta
         self._restrictions, self._weights = restrictions, weights
@@ -65,11 +65,11 @@ class Penalized:
 
 def minimize_under(
     restrictions: Restrictions,
-    objective: Callable[[Floats], Likelihood],
-    point: Likelihood,
+    objective: Callable[[Floats], Discrepancy],
+    point: Discrepancy,
     tolerance: float,
     limit: int,
-) -> tuple[Minimum[Likelihood], Bools, Bools]:
+) -> tuple[Minimum[Discrepancy], Bools, Bools]:
     """Return the minimum, which constraints bind there, and which are not met."""
     pull, evaluations = np.zeros(len(restrictions)), 0
     for round_ in range(ROUNDS):

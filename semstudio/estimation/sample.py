@@ -1,29 +1,47 @@
-"""The sample statistics that a model is fitted to, and the checks that they must pass."""
+"""The sample statistics that a model is fitted to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from semstudio.data.moments import Moments
-from semstudio.errors import DataError, listing
-from semstudio.errors.language import tr
 from semstudio.estimation.algebra import diagonal, each_or_nan, outer
 from semstudio.estimation.cases import Cases
+from semstudio.estimation.layout import Layout
+from semstudio.estimation.patterns import Patterns
 from semstudio.model.ram import Floats
 
-DEPENDENT = 1e-10
-"""A variable depends on the others where they leave less than this share of its variance."""
+LIKELIHOOD = ("ML", "MLM", "MLR", "MLMV", "MLMVS")
+
+
+class Statistics(NamedTuple):
+    """What least squares fit.
+
+    Attributes:
+        values: s, (G, k).
+        gamma: Γ, (G, k, k), the covariances of s for one case.
+        weight: W, (G, k) if it is diagonal, or else (G, k, k).
+    """
+
+    layout: Layout
+    values: Floats
+    gamma: Floats
+    weight: Floats
+
+    def weigh(self, columns: Floats) -> Floats:
+        return self.weight[..., None] * columns if self.weight.ndim == 2 else self.weight @ columns
 
 
 @dataclass(frozen=True)
 class Sample:
     """Attributes:
-    cov: (G, p, p) covariances with divisor N, positive definite.
+    cov: (G, p, p) with divisor N for ML. With gaps they are EM's, and for ordinal items polychoric.
     means: (G, p), or None for matrices that came without.
     n: (G,) the cases used.
     cases: the rows behind the statistics, or None for matrices.
+    patterns, saturated: under FIML, each group's cases and its least deviance per case.
+    kept: what was worked out from this sample at some cost, for the next model on it.
     """
 
     cov: Floats
@@ -31,6 +49,11 @@ class Sample:
     n: Floats
     cases: Cases | None = None
     convention: str = "lavaan"
+    estimator: str = "ML"
+    patterns: tuple[Patterns, ...] = ()
+    saturated: Floats | None = None
+    statistics: Statistics | None = None
+    kept: dict[str, Any] = field(default_factory=dict, compare=False)
 
     def under(self, convention: str) -> "Sample":
         """Return the statistics as another program takes them. LISREL divides by N - 1."""
@@ -44,7 +67,7 @@ class Sample:
         """(G,) what each group's discrepancy is multiplied by in the chi-square."""
         if self.convention == "amos":
             return self.n * (1 - len(self.n) / self.total)
-        return self.n - (self.convention == "lisrel")
+        return self.n - (self.convention == "lisrel" or self.estimator not in LIKELIHOOD)
 
     @cached_property
     def weight(self) -> float:
@@ -72,82 +95,8 @@ class Sample:
         return diagonal(each_or_nan(np.linalg.cholesky, self.correlations)) ** 2
 
     @cached_property
-    def log_det(self) -> Floats:
-        return np.asarray(np.log(self.pivots * self.sd**2).sum(axis=-1))
-
-
-def from_cases(cases: Cases, names: Sequence[str], groups: Sequence[str]) -> Sample:
-    covs, means = [], []
-    for rows, read, group in zip(cases.used, cases.read, groups, strict=True):
-        _require_cases(len(rows), read, names, group)
-        values = cases.values if len(rows) == len(cases.values) else cases.values[rows]
-        # Measured from the first case, a constant is exactly zero, whatever rounding does.
-        centred = values - values[0]
-        shift = centred.mean(axis=0)
-        centred -= shift
-        means.append(values[0] + shift)
-        covs.append(centred.T @ centred / len(rows))
-    n = np.array([len(rows) for rows in cases.used], dtype=float)
-    return _checked(Sample(np.array(covs), np.array(means), n, cases), names, groups)
-
-
-def from_moments(given: Sequence[Moments], names: Sequence[str], groups: Sequence[str]) -> Sample:
-    wanted = list(names)
-    for moments, group in zip(given, groups, strict=True):
-        _require_cases(moments.n, moments.n, names, group)
-    cov = np.array([m.cov.loc[wanted, wanted].to_numpy(float) * (m.n - 1) / m.n for m in given])
-    means = [m.means[wanted].to_numpy(float) for m in given if m.means is not None]
-    n = np.array([m.n for m in given], dtype=float)
-    sample = Sample(cov, np.array(means) if len(means) == len(given) else None, n)
-    return _checked(sample, names, groups)
-
-
-def _error(group: str, message: str, code: str, names: Sequence[str] = ()) -> DataError:
-    if group:
-        message = tr("In the group {group}: {message}").format(group=group, message=message)
-    return DataError(message, code, names)
-
-
-def _require_cases(used: int, read: int, names: Sequence[str], group: str) -> None:
-    if used <= len(names):
-        message = tr(
-            "{used} of {read} cases are complete, but {count} observed variables need at "
-            "least {needed}."
-        ).format(used=used, read=read, count=len(names), needed=len(names) + 1)
-        raise _error(group, message, "too_few_cases")
-
-
-def _checked(sample: Sample, names: Sequence[str], groups: Sequence[str]) -> Sample:
-    usable = (sample.sd > 1e-70) & (sample.sd < 1e70)  # so that fourth powers stay in range
-    for at in np.flatnonzero(~usable.all(axis=1)).tolist():
-        if flat := [names[k] for k in (sample.sd[at] == 0).nonzero()[0]]:
-            message = tr("Every case has the same value in {names}. A constant cannot be modelled.")
-            raise _error(groups[at], message.format(names=listing(flat)), "constant_column", flat)
-        wild = [names[k] for k in (~usable[at]).nonzero()[0]]
-        message = tr("The values of {names} are too large or too small to compute with.")
-        raise _error(groups[at], message.format(names=listing(wild)), "out_of_range", wild)
-    for at in np.flatnonzero(~(sample.pivots > DEPENDENT).all(axis=1)).tolist():
-        raise _dependence(sample.correlations[at], names, groups[at])
-    return sample
-
-
-def _dependence(correlations: Floats, names: Sequence[str], group: str) -> DataError:
-    """Name the first variable that the earlier ones explain wholly, and those that do."""
-    for k in range(1, len(names)):
-        weights = np.linalg.solve(correlations[:k, :k], correlations[:k, k])
-        left = 1 - weights @ correlations[:k, k]
-        if left <= 2 * DEPENDENT:
-            break
-    others = [names[at] for at in (np.abs(weights) > 1e-4).nonzero()[0]]
-    if left > -1e-6:
-        message = tr(
-            "{name} can be computed exactly from {others}, so the covariance matrix is not "
-            "positive definite. Leave one of them out of the model."
-        )
-    else:
-        message = tr(
-            "The matrix is not positive definite: no data could give these correlations between "
-            "{name} and {others}. Look for a typing error, or for pairwise deletion."
-        )
-    message = message.format(name=names[k], others=listing(others, most=20))
-    return _error(group, message, "not_positive_definite", [names[k], *others])
+    def deviance(self) -> Floats:
+        """(G,) the saturated model's -2 ln L per case, without the constant."""
+        if self.saturated is not None:
+            return self.saturated
+        return np.asarray(np.log(self.pivots * self.sd**2).sum(axis=-1) + self.cov.shape[-1])

@@ -8,13 +8,14 @@ import numpy as np
 
 from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
-from semstudio.estimation.algebra import diagonal
 from semstudio.estimation.blocks import Blocks, Information
 from semstudio.estimation.constraints import Restrictions
+from semstudio.estimation.fiml import FullInformation
 from semstudio.estimation.identification import names_in, require_identified
 from semstudio.estimation.implied import Implied
 from semstudio.estimation.lagrangian import minimize_under
-from semstudio.estimation.likelihood import Likelihood
+from semstudio.estimation.least_squares import GeneralizedLeastSquares, LeastSquares
+from semstudio.estimation.likelihood import Discrepancy, Likelihood
 from semstudio.estimation.optimizer import minimize
 from semstudio.estimation.sample import Sample
 from semstudio.estimation.scales import (
@@ -24,7 +25,7 @@ from semstudio.estimation.scales import (
     with_strongest_markers,
 )
 from semstudio.estimation.starts import Start, starting_values
-from semstudio.model.ram import Bools, Floats, M, Ram, S
+from semstudio.model.ram import Bools, Floats, M, Ram, S, T
 
 PRECISION = 1e-11
 """The squared distance from the optimum at which to stop, in standard errors."""
@@ -33,18 +34,18 @@ TRY, PERSIST = 80, 400
 RUNAWAY = 300.0
 """A parameter this many times its natural size is on its way to infinity."""
 
-Objective = Callable[[Floats], Likelihood]
+Objective = Callable[[Floats], Discrepancy]
 
 
 @dataclass(frozen=True)
 class Solution:
     """Attributes:
-    point: the likelihood at the estimates, with no axis for draws.
+    point: the discrepancy at the estimates, with no axis for draws.
     drifting: (q,) the parameters that ran off, where it did not converge.
         binding, unmet: which restrictions hold with equality, and which could not be met.
     """
 
-    point: Likelihood
+    point: Discrepancy
     converged: bool
     drifting: Bools
     evaluations: int
@@ -69,6 +70,15 @@ class Solution:
         return self.point.implied
 
 
+def discrepancy(ram: Ram, blocks: Blocks, sample: Sample, theta: Floats) -> Discrepancy:
+    """Return the objective of the estimator that the sample was computed for."""
+    if sample.statistics:
+        return LeastSquares(ram, blocks, sample, theta)
+    if sample.estimator == "GLS":
+        return GeneralizedLeastSquares(ram, blocks, sample, theta)
+    return (FullInformation if sample.patterns else Likelihood)(ram, blocks, sample, theta)
+
+
 def estimate(ram: Ram, sample: Sample, persist: bool = True) -> Solution:
     """Raises ModelError if the model is not identified, or if its fixed values are impossible.
 
@@ -76,7 +86,7 @@ def estimate(ram: Ram, sample: Sample, persist: bool = True) -> Solution:
         persist: whether to try other starts if the first does not converge.
     """
     blocks, restrictions = Blocks(ram), Restrictions(ram)
-    objective = partial(Likelihood, ram, blocks, sample)
+    objective = partial(discrepancy, ram, blocks, sample)
     start = starting_values(ram, sample)
     given = np.array([row.start for row in ram.table.rows], dtype=float).reshape(ram.index.shape)
     values = np.where(np.isnan(given), start.values, given)
@@ -106,9 +116,9 @@ def _merit(solution: Solution) -> float:
     return 2 * solution.sample.total * float(solution.point.value) - solution.converged
 
 
-def _descend(point: Likelihood, restrictions: Restrictions, start: Start, limit: int) -> Solution:
+def _descend(point: Discrepancy, restrictions: Restrictions, start: Start, limit: int) -> Solution:
     ram, tolerance = point.ram, max(PRECISION / point.sample.total, 1e-18)
-    objective = partial(Likelihood, ram, point.blocks, point.sample)
+    objective = partial(discrepancy, ram, point.blocks, point.sample)
     binding = unmet = restrictions.is_equality
     if len(restrictions):
         minimum, binding, unmet = minimize_under(restrictions, objective, point, tolerance, limit)
@@ -117,7 +127,7 @@ def _descend(point: Likelihood, restrictions: Restrictions, start: Start, limit:
         point, converged, evaluations = minimize(objective, point, tolerance, limit)
         if (theta := turn_factors(ram, point.theta)) is not point.theta:
             point = objective(theta)
-    size = ram.parameters(np.abs(point.implied.values / start.units) * (ram.cells.matrix != M))
+    size = ram.parameters(np.abs(point.implied.values / start.units) * (ram.cells.matrix < M))
     largest = size.max(initial=0)
     # Towards infinity the likelihood levels off, so a small gradient alone proves nothing.
     done = bool(converged and (largest < RUNAWAY or point.information.is_regular(1e-7)))
@@ -137,7 +147,7 @@ def _other_starts(start: Start, failed: Solution) -> Iterator[Floats]:
     other, markers = with_strongest_markers(ram, start)
     if markers and not len(failed.restrictions):
         other_start = starting_values(other, sample)
-        objective = partial(Likelihood, other, Blocks(other), sample)
+        objective = partial(discrepancy, other, Blocks(other), sample)
         if point := _feasible(objective, other, other_start.values):
             found = _descend(point, failed.restrictions, other_start, TRY).implied.values
             yield on_own_markers(ram, found, markers)
@@ -156,24 +166,23 @@ def _other_starts(start: Start, failed: Solution) -> Iterator[Floats]:
         yield start.values * signs * rng.uniform(0.3, 1.5, ram.index.shape)
 
 
-def _feasible(objective: Objective, ram: Ram, values: Floats) -> Likelihood | None:
+def _feasible(objective: Objective, ram: Ram, values: Floats) -> Discrepancy | None:
     """Return a point near these cells where Σ is positive definite, with the best means for it."""
     cells = ram.cells
     for _ in range(60):
         point = objective(ram.parameters(values))
-        # Rounding can pass a singular Σ as positive definite.
-        if (diagonal(point.weight) * diagonal(point.implied.cov)).max() < 1e13:
+        if point.is_feasible:
             return objective(_with_means(point)) if ram.table.has_means else point
         shrunk = values * np.where(cells.matrix == S, 0.5, 0.95)
         values = np.where(cells.is_variance, 2 * np.abs(values) + 1e-12, shrunk)
     return None
 
 
-def _with_means(point: Likelihood) -> Floats:
-    """μ is linear in the intercepts, so one scoring step in them alone is exact."""
-    is_mean = point.ram.free_cells.matrix == M
+def _with_means(point: Discrepancy) -> Floats:
+    """μ is linear in the intercepts and thresholds, so one scoring step in them alone is exact."""
+    is_mean = (point.ram.free_cells.matrix == M) | (point.ram.free_cells.matrix == T)
     gradient = point.blocks.gradient(point.cell_gradient(point.free) * is_mean)
-    matrix = point.cell_information(point.free, point.free) * np.outer(is_mean, is_mean)
+    matrix = point.steering * np.outer(is_mean, is_mean)
     return point.theta - Information(point.blocks, matrix).solve(gradient, 1e-12)
 
 

@@ -10,21 +10,32 @@ import numpy as np
 
 from semstudio.estimation.algebra import diagonal, each_or_nan, identity, outer
 from semstudio.estimation.sample import Sample
-from semstudio.model.ram import A, Bools, Floats, M, Ram, S
+from semstudio.model.ram import A, Bools, D, Floats, M, Ram, S
 from semstudio.model.table import LOADING
 
 
 class Start(NamedTuple):
     """Attributes:
-    values: (G, c) a value for every cell. Means are left at zero.
+    values: (G, c) a value for every cell. Means and thresholds are left for later.
     units: (G, c) each cell's natural size, from its variables' standard deviations.
     """
 
     values: Floats
     units: Floats
+    standardized: Floats
 
 
 def starting_values(ram: Ram, sample: Sample) -> Start:
+    start = _starting_values(ram, sample, sample.sd)
+    if not ram.table.ordinal or len(ram.derived):
+        return start
+    # Under theta an item's error variance is given, and its total variance follows from that.
+    errors = diagonal(ram.matrices(start.standardized)[1])[:, : ram.p]
+    is_ordinal = [name in ram.table.ordinal for name in ram.table.observed]
+    return _starting_values(ram, sample, sample.sd / np.where(is_ordinal, np.sqrt(errors), 1.0))
+
+
+def _starting_values(ram: Ram, sample: Sample, observed_sd: Floats) -> Start:
     cells, groups = ram.cells, len(sample.n)
     fixed_a, fixed_s, _ = ram.matrices(ram.fixed)
     free_a = ram.matrices(ram.is_free.astype(float))[0] > 0
@@ -34,7 +45,7 @@ def starting_values(ram: Ram, sample: Sample) -> Start:
     correlations = np.zeros((groups, ram.size, ram.size))
     correlations[:, : ram.p, : ram.p] = sample.correlations
     sd = np.ones((groups, ram.size))
-    sd[:, : ram.p] = sample.sd
+    sd[:, : ram.p] = observed_sd
     loadings = np.zeros_like(correlations)
     known = np.arange(ram.size) < ram.p
     while not known.all():
@@ -66,8 +77,14 @@ def starting_values(ram: Ram, sample: Sample) -> Start:
     standard = np.where(
         is_path, paths[:, cells.row, cells.column], spreads[:, cells.row, cells.column]
     )
-    values = np.where(ram.is_free, standard * units * (cells.matrix != M), ram.fixed)
-    return Start(values, units)
+    values = np.where(cells.matrix < M, standard * units, cells.matrix == D)
+    if sample.patterns and sample.means is not None:  # Scoring alone would not get these exact.
+        values = np.where(
+            (cells.matrix == M) & (cells.row < ram.p),
+            sample.means.take(cells.row, 1, mode="clip"),
+            values,
+        )
+    return Start(np.where(ram.is_free, values, ram.fixed), units, standard)
 
 
 def _measurement(ram: Ram, drawn: Bools) -> Bools:

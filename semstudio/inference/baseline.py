@@ -1,23 +1,52 @@
 """The baseline models of the incremental fit indices."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from semstudio.estimation.algebra import identity
 from semstudio.estimation.sample import Sample
 from semstudio.estimation.solution import estimate
+from semstudio.inference.indices import Test
+from semstudio.inference.precision import Precision
+from semstudio.inference.robust_indices import Misfit, misfit
+from semstudio.inference.scaling import SCALED, Scaled, chi_square, scaled
+from semstudio.model.auxiliary import with_auxiliaries
+from semstudio.model.ordinal import with_thresholds
 from semstudio.model.ram import Floats, Ram
 from semstudio.model.table import COVARIANCE, LOADING, MEAN, Row, Table, by_group
 
 
 class Baseline(NamedTuple):
-    """A model's test, and its implied moments (G, p, p) and (G, p) for the residual measures."""
+    """A model's test, and its implied moments (G, p, p) and (G, p) for the residual measures.
+
+    `scaled` and `misfit` come with the estimators that scale their test.
+    """
 
     chisq: float
     df: int
     cov: Floats
     means: Floats | None
+    scaled: Scaled | None = None
+    misfit: Misfit | None = None
+
+
+def own_test(precision: Precision) -> Baseline:
+    solution = precision.solution
+    means = solution.implied.means if solution.ram.table.has_means else solution.sample.means
+    plain = Baseline(chi_square(solution), solution.df, solution.implied.fitted_cov, means)
+    if solution.sample.estimator not in SCALED:
+        return plain
+    test = scaled(precision)
+    return plain._replace(scaled=test, misfit=misfit(precision, test))
+
+
+def saturated(sample: Sample) -> Baseline:
+    plain = Baseline(0.0, 0, sample.cov, sample.means)
+    if sample.estimator not in SCALED:
+        return plain
+    return plain._replace(scaled=Scaled(Test(0.0, 0), np.nan, 0.0), misfit=Misfit(0.0, 0.0, 0))
 
 
 def independence(ram: Ram, sample: Sample, keep_predictors: bool) -> Baseline:
@@ -31,6 +60,40 @@ def independence(ram: Ram, sample: Sample, keep_predictors: bool) -> Baseline:
     kept = [
         r for r, is_free in rows if is_free and r.is_covariance and {r.lhs, r.rhs} <= predictors
     ]
+    if sample.estimator != "ML" or sample.patterns or table.auxiliary:
+        key = f"baseline {table.has_means} {sorted((row.key, row.group) for row in kept)}"
+        if key not in sample.kept:
+            sample.kept[key] = own_test(
+                Precision(estimate(Ram(_independent(table, sample, kept)), sample))
+            )
+        return cast(Baseline, sample.kept[key])
+    return _in_closed_form(ram, sample, kept)
+
+
+def _independent(table: Table, sample: Sample, kept: Sequence[Row]) -> Table:
+    names = table.observed[: len(table.observed) - len(table.auxiliary)]
+    groups, free = range(len(table.groups)), {(row.key, row.group) for row in kept}
+    # With gaps, each variable's own cases give its estimates, and EM's moments do not.
+    means = [patterns.centre for patterns in sample.patterns] or None
+    variances = (
+        [np.nanvar(sample.cases.of_group(g)[0], axis=0) for g in groups]
+        if means and sample.cases
+        else None
+    )
+    parameters = [
+        [Row(*key, g, start=starts[g][at] if starts else None, by_default=True) for g in groups]
+        for at, name in enumerate(names)
+        for key, starts in (((name, COVARIANCE, name), variances), ((name, MEAN, ""), means))[
+            : 1 + table.has_means
+        ]
+    ]
+    for key in dict.fromkeys(row.key for row in kept):
+        parameters.append([Row(*key, g, None if (key, g) in free else 0.0) for g in groups])
+    null = Table(names, (), by_group(parameters), table.groups)
+    return with_auxiliaries(with_thresholds(null, table.ordinal, "delta"), table.auxiliary)
+
+
+def _in_closed_form(ram: Ram, sample: Sample, kept: Sequence[Row]) -> Baseline:
     misfit, cov = -np.log(sample.pivots).sum(axis=-1), sample.cov * identity(ram.p)
     for group in {row.group for row in kept}:
         pairs = [Row(row.lhs, COVARIANCE, row.rhs) for row in kept if row.group == group]
@@ -44,7 +107,7 @@ def independence(ram: Ram, sample: Sample, keep_predictors: bool) -> Baseline:
             found = estimate(Ram(Table(names, (), (*variances, *pairs))), block)
             misfit[group] += 2 * found.point.value
             cov[group][at] = found.implied.cov[0]
-    df = len(table.groups) * ram.p * (ram.p - 1) // 2 - len(kept)
+    df = len(sample.n) * ram.p * (ram.p - 1) // 2 - len(kept)
     return Baseline(float(sample.weights @ misfit), df, cov, sample.means)
 
 
@@ -72,7 +135,7 @@ def intercept_only(table: Table) -> Table:
     series = {wave: n for n, waves in enumerate(growth_series(table)) for wave in waves}
     groups, parameters = range(len(table.groups)), []
     for position, row in enumerate(table.pattern):
-        if row.lhs not in table.observed:
+        if row.lhs not in table.observed or row.lhs in table.auxiliary:
             continue
         rows = table.across_groups(position)
         if row.op == MEAN:
@@ -84,4 +147,5 @@ def intercept_only(table: Table) -> Table:
             )
         elif row.is_covariance and {row.lhs, row.rhs} <= set(table.predictors):
             parameters.append(list(rows))
-    return Table(table.observed, (), by_group(parameters), table.groups)
+    names = tuple(name for name in table.observed if name not in table.auxiliary)
+    return with_auxiliaries(Table(names, (), by_group(parameters), table.groups), table.auxiliary)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scipy import special
 
 NAN = math.nan
+RMSEA = ("rmsea", "rmsea_ci_lower", "rmsea_ci_upper", "rmsea_pvalue", "rmsea_notclose_pvalue")
 
 
 class Test(NamedTuple):

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from semstudio.errors.cancel import checkpoint
-from semstudio.estimation.implied import own_information
+from semstudio.estimation.algebra import diagonal
+from semstudio.estimation.sample import LIKELIHOOD
+from semstudio.inference.meat import meat
 from semstudio.inference.precision import Precision
 from semstudio.inference.standardized import standardizers
 from semstudio.model.ram import A, Bools, Cells, Floats, Ints, M, Ram, S
@@ -30,10 +32,10 @@ class ScoreTests(NamedTuple):
 
 def score_tests(precision: Precision, cells: Cells) -> ScoreTests:
     """Test giving each cell a parameter of its own. For a tied cell, that releases it."""
-    point = precision.solution.point
+    point, precision = precision.solution.point, precision.expected
     ram, sample = point.ram, point.sample
     derivatives = point.implied.derivatives(cells)
-    own = own_information(point.k, derivatives) * sample.shares[:, None]
+    own = point.own_information(derivatives)
     left, gradient = own.copy(), point.cell_gradient(derivatives)
     step = max(CHUNK // max(len(ram.free) * len(sample.n), 1), 64)
     for first in range(0, len(cells), step):
@@ -43,7 +45,10 @@ def score_tests(precision: Precision, cells: Cells) -> ScoreTests:
         left[:, part] -= sample.weight * np.vecdot(cross @ precision.by_cell, cross)
     # With no information left, the other parameters can do all that this one could.
     left[left <= 1e-9 * own] = np.nan
+    left[:, cells.is_variance & np.isin(cells.row, ram.cells.row[ram.derived])] = np.nan
     change = -gradient / left
+    if sample.estimator not in LIKELIHOOD:  # lavaan's gradient is on N - 1, its information on N.
+        change *= sample.weight / sample.total
     standardized = change * standardizers(point.implied, cells)
     alone = -gradient / own
     return ScoreTests(
@@ -53,6 +58,22 @@ def score_tests(precision: Precision, cells: Cells) -> ScoreTests:
         -sample.weight * gradient * alone,
         alone,
     )
+
+
+def scaling_factors(precision: Precision, cells: Cells) -> Floats:
+    """Return (G, cells), what to divide score tests by under a robust estimator (Satorra 1989).
+
+    It is the sandwich variance of the score, with the free parameters partialled out, over the
+    variance that the plain test assumes.
+    """
+    point, expected = precision.solution.point, precision.expected
+    tested = point.implied.derivatives(cells)
+    cross = point.cell_information(tested, point.free)
+    partial = cross @ expected.of_cells(expected.bread)
+    sandwich = expected.of_cells(expected.bread @ precision.meat @ expected.bread)
+    variance = diagonal(meat(point, tested, tested)) + np.vecdot(cross @ sandwich, cross)
+    variance -= 2 * np.vecdot(partial, meat(point, tested, point.free))
+    return np.asarray(variance / (point.own_information(tested) - np.vecdot(partial, cross)))
 
 
 def equivalent_sets(precision: Precision, cells: Cells, group: Ints, mi: Floats) -> list[int]:
@@ -70,7 +91,7 @@ def equivalent_sets(precision: Precision, cells: Cells, group: Ints, mi: Floats)
         cross = point.cell_information(tied, point.free)[g]
         left = (
             point.cell_information(tied, tied)[g]
-            - point.sample.weight * cross @ precision.by_cell[g] @ cross.T
+            - point.sample.weight * cross @ precision.expected.by_cell[g] @ cross.T
         )
         same = (left**2 > (1 - 1e-6) * np.outer(left.diagonal(), left.diagonal())) & (
             group[run] == g
@@ -88,7 +109,8 @@ def candidates(ram: Ram, as_amos: bool) -> tuple[Cells, Bools, Bools]:
 
     Amos also lists covariances of errors with factors, and paths into indicators.
     """
-    table, cells = ram.table, ram.cells
+    table, in_ram = ram.table, ram.cells.matrix <= M
+    cells, is_free = ram.cells[in_ram], ram.is_free[:, in_ram]
 
     def among(names: set[str] | frozenset[str]) -> Bools:
         return np.array([name in names for name in table.variables])
@@ -108,11 +130,13 @@ def candidates(ram: Ram, as_amos: bool) -> tuple[Cells, Bools, Bools]:
     rows = np.where(cells.matrix == S, np.minimum(cells.row, cells.column), cells.row)
     columns = np.where(cells.matrix == S, np.maximum(cells.row, cells.column), cells.column)
     wanted[S] = np.triu(wanted[S])
-    wanted[cells.matrix, rows, columns] = ~ram.is_free.all(axis=0)
-    at, targets, sources = cells.split(A)
+    wanted[cells.matrix, rows, columns] = ~is_free.all(axis=0)
+    auxiliary = among(set(table.auxiliary))
+    wanted &= np.outer(~auxiliary, ~auxiliary)
+    at, targets, sources = ram.cells.split(A)
     loadings[targets, sources] = [table.pattern[position].op == LOADING for position in at]
     free = np.zeros((len(table.groups), M + 1, ram.size, ram.size), dtype=bool)
-    free[:, cells.matrix, rows, columns] = ram.is_free
+    free[:, cells.matrix, rows, columns] = is_free
 
     found = Cells(*wanted.nonzero())
     is_loading = found.is_path & loadings[found.row, found.column]
@@ -122,9 +146,11 @@ def candidates(ram: Ram, as_amos: bool) -> tuple[Cells, Bools, Bools]:
 def constraint_tests(precision: Precision) -> dict[str, float]:
     """Return the score test for releasing each binding constraint that could be released."""
     solution, found = precision.solution, {}
-    gradient = solution.sample.weight * solution.point.gradient
+    gradient, expected = solution.point.gradient, precision.expected
     for at in np.flatnonzero(solution.binding).tolist():
-        cov, lost = precision.under(solution.binding & (np.arange(len(solution.binding)) != at))
+        cov, lost = expected.under(solution.binding & (np.arange(len(solution.binding)) != at))
         if lost.sum() < precision.undetermined.sum() + 0.5:
-            found[solution.restrictions.texts[at]] = float(gradient @ cov @ gradient)
+            factor = np.vdot(cov - expected.bread, precision.meat) if precision.is_robust else 1.0
+            score = solution.sample.weight * gradient @ cov @ gradient / factor
+            found[solution.restrictions.texts[at]] = float(score)
     return found

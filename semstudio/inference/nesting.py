@@ -6,8 +6,11 @@ import numpy as np
 
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
-from semstudio.estimation.sample import Sample
+from semstudio.estimation.layout import Layout
+from semstudio.estimation.sample import Sample, Statistics
 from semstudio.estimation.solution import Solution, estimate
+from semstudio.model.auxiliary import with_auxiliaries
+from semstudio.model.ordinal import with_thresholds
 from semstudio.model.ram import Floats, Ram
 from semstudio.model.table import Table
 
@@ -21,17 +24,38 @@ def in_order_of(table: Table, other: Table, moments: Floats) -> Floats:
     return moments[np.ix_(groups, *[at] * (moments.ndim - 1))]
 
 
+def statistics_for(table: Table, other: Solution) -> Floats:
+    """Return the statistics that another model implies, in the order of this table's."""
+    layout, groups = Layout(other.ram.table), other.ram.table.groups
+    position = {key: at for at, key in enumerate(layout.keys)}
+    rows, columns = (
+        [groups.index(name) for name in table.groups],
+        [position[key] for key in Layout(table).keys],
+    )
+    return layout.implied(other.implied)[np.ix_(rows, columns)]
+
+
 def reproduces(freer: Table, stricter: Solution) -> bool:
     """Whether `freer` can fit exactly the moments that `stricter` implies."""
     table, sample = stricter.ram.table, stricter.sample
+    if table.ordinal and not freer.ordinal:
+        counts = {name: table.ordinal[name] for name in freer.observed if name in table.ordinal}
+        freer = with_thresholds(freer, counts, "delta" if table.scaled_items else "theta")
+    if not freer.auxiliary:
+        freer = with_auxiliaries(freer, table.auxiliary)
     means = stricter.implied.means if table.has_means else sample.means
     if freer.has_means and means is None:
         return False
     implied = Sample(
-        in_order_of(freer, table, stricter.implied.cov),
+        in_order_of(freer, table, stricter.implied.fitted_cov),
         None if means is None else in_order_of(freer, table, means),
         sample.n[[table.groups.index(name) for name in freer.groups]],
     )
+    if table.ordinal:
+        layout, values = Layout(freer), statistics_for(freer, stricter)
+        implied = replace(
+            implied, statistics=Statistics(layout, values, np.empty(0), np.ones(values.shape))
+        )
     # The second try starts at the stricter model's estimates, which for most pairs is the answer.
     known = {
         (*row.key, row.group): value
@@ -64,6 +88,8 @@ def incomparable(a: Solution, b: Solution) -> str:
         return tr("The models have different groups.")
     if a.sample.convention != b.sample.convention:
         return tr("The models follow different conventions.")
+    if _method(a) != _method(b):
+        return tr("The models have different estimators, ordinal items or clusters.")
     same = (
         a.sample.total == b.sample.total
         and np.allclose(a.sample.sd, in_order_of(table, other, b.sample.sd), rtol=1e-9, atol=0)
@@ -72,3 +98,13 @@ def incomparable(a: Solution, b: Solution) -> str:
         )
     )
     return "" if same else tr("The models were fitted to different cases.")
+
+
+def _method(solution: Solution) -> tuple[object, ...]:
+    sample = solution.sample
+    clusters = (
+        None
+        if sample.cases is None or sample.cases.clusters is None
+        else sample.cases.clusters.tobytes()
+    )
+    return sample.estimator, solution.ram.table.ordinal, clusters

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from semstudio.estimation.algebra import diagonal, invert_definite, outer, root
+from semstudio.estimation.polychoric import FAR, LIMIT, probabilities
 from semstudio.estimation.solution import Solution
 from semstudio.model.ram import Floats, Ram
 from semstudio.model.table import LOADING, REGRESSION
@@ -24,6 +26,7 @@ class Reliability(NamedTuple):
     ave_std: float
     msv: float
     mixed_signs: bool
+    ordinal: float
 
 
 def indicators(ram: Ram) -> dict[str, list[int]]:
@@ -74,9 +77,22 @@ def reliabilities(solution: Solution) -> Iterator[Reliability]:
             if len(members) < 2 or len(items) < 2:
                 continue
             cov = solution.sample.cov[group][np.ix_(items, items)]
+            is_ordinal = np.array([ram.table.observed[at] in ram.table.ordinal for at in items])
+            unit = np.where(is_ordinal, sd[items], 1.0)  # that of the polychoric correlations
             loadings, direct = (
-                through[items, f],
-                implied.arrows[group][np.ix_(items, range(ram.p, ram.size))].sum(axis=0),
+                through[items, f] / unit,
+                implied.arrows[group][items, ram.p :] / unit[:, None],
+            )
+            total = (
+                cov,
+                outer(loadings, loadings) * full[f, f],
+                direct @ full[ram.p :, ram.p :] @ direct.T,
+            )
+            whole, own, common = (
+                _of_sum_score(solution, group, items, part, part is cov)
+                if is_ordinal.all()
+                else part.sum()
+                for part in total
             )
             standardized = implied.arrows[group, members, f] * sd[f] / sd[members]
             errors = implied.spreads[group][np.ix_(members, members)] / outer(
@@ -91,14 +107,41 @@ def reliabilities(solution: Solution) -> Iterator[Reliability]:
                 factor,
                 name,
                 alpha=len(items) / (len(items) - 1) * (1 - cov.trace() / cov.sum()),
-                omega=loadings.sum() ** 2 * full[f, f] / cov.sum(),
-                omega_total=direct @ full[ram.p :, ram.p :] @ direct / cov.sum(),
+                omega=own / whole,
+                omega_total=common / whole,
                 cr=standardized.sum() ** 2 / (standardized.sum() ** 2 + unexplained),
                 ave=(loadings**2).sum() * full[f, f] / cov.trace() if max(members) < ram.p else NAN,
                 ave_std=float((standardized**2).mean()),
                 msv=shared.max() if peers else NAN,
                 mixed_signs=bool(loadings.min() < 0 < loadings.max()),
+                ordinal=float(is_ordinal.mean()),
             )
+
+
+def _of_sum_score(
+    solution: Solution, group: int, items: list[int], correlations: Floats, same_form: bool
+) -> float:
+    """Return the covariance of two sums of ordinal answers (Green and Yang 2009, eq. 19).
+
+    The latent responses of the two correlate as given. With `same_form` it is the sum's variance.
+    """
+    statistics = solution.sample.statistics
+    assert statistics is not None
+    located, values = statistics.layout.located, statistics.layout.implied(solution.implied)[group]
+    cuts = [values[: len(located)][located == at] for at in items]
+    edges = np.full((len(items), max(map(len, cuts)) + 2), FAR)
+    for row, own in zip(edges, cuts, strict=True):
+        row[: len(own) + 1] = -FAR, *own
+    rows, columns = np.indices(correlations.shape).reshape(2, -1)
+    rho, scores = np.clip(correlations.ravel(), -LIMIT, LIMIT), np.arange(edges.shape[1] - 1)
+    cells = probabilities(edges[rows, :, None], edges[columns, None], rho)
+    products, shares = (
+        (cells @ scores @ scores).reshape(correlations.shape),
+        np.diff(special.ndtr(edges)),
+    )
+    if same_form:
+        np.fill_diagonal(products, shares @ scores**2)
+    return float(products.sum() - (shares @ scores).sum() ** 2)
 
 
 def _are_peers(ram: Ram, of: dict[str, list[int]], one: str, other: str) -> bool:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from semstudio.estimation.algebra import diagonal, outer, root
-from semstudio.estimation.blocks import Information
 from semstudio.estimation.implied import information
+from semstudio.estimation.likelihood import NormalTheory
+from semstudio.inference.moment_space import MomentSpace
 from semstudio.inference.precision import Precision
 from semstudio.model.ram import Floats
 
@@ -14,7 +15,7 @@ KINDS = ("raw", "cor", "normalized", "standardized", "sample", "implied")
 def residuals(precision: Precision, kind: str, group: int) -> Floats:
     sample = precision.solution.sample
     cov: Floats = sample.cov[group]
-    implied: Floats = precision.solution.implied.cov[group]
+    implied: Floats = precision.solution.implied.fitted_cov[group]
     if kind in ("sample", "implied"):
         return (cov if kind == "sample" else implied).copy()
     if kind == "raw":
@@ -22,22 +23,31 @@ def residuals(precision: Precision, kind: str, group: int) -> Floats:
     if kind == "cor":
         sd = root(diagonal(implied))
         return np.where(np.eye(len(sd)), 0.0, sample.correlations[group] - implied / outer(sd, sd))
-    variance: Floats = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.weights[group]
-    if kind == "standardized":
-        left = variance - _absorbed(precision, group)
-        # A moment that the model must reproduce has no residual and no variance.
-        variance = np.where(left < 1e-8 * variance, np.inf, left)
-    return (cov - implied) / np.sqrt(variance)
+    left: Floats
+    if sample.estimator == "ML" and not sample.patterns:
+        left = variance = (cov**2 + outer(diagonal(cov), diagonal(cov))) / sample.weights[group]
+        if kind == "standardized":
+            left = variance - _absorbed(precision, group)
+    else:
+        space = MomentSpace(precision)
+        left = variance = space.layout.square(diagonal(space.gamma[group])) / sample.n[group]
+        if kind == "standardized":
+            left = (
+                space.layout.square(diagonal(space.residual_covariances()[group])) / sample.n[group]
+            )
+    # A moment that the model must reproduce has no residual and no variance.
+    return (cov - implied) / np.sqrt(np.where(left <= 1e-8 * variance, np.inf, left))
 
 
 def _absorbed(precision: Precision, group: int) -> Floats:
     """Return the diagonal of Γ - PΓP′, P = I - Δ(Δ′WΔ)⁻¹Δ′W (Maydeu-Olivares and Shi 2017)."""
     point, sample = precision.solution.point, precision.solution.sample
+    assert isinstance(point, NormalTheory)
     free, z = point.free, point.implied.z[group]
     through_sample = sample.cov @ point.weighted_z
     scores = information(point.weighted_z.mT @ through_sample, free, free)
-    whole, scale = Information(point.blocks, scores * sample.weights[:, None, None]).dense()
-    sandwich = precision.of_cells(precision.whole @ (whole / outer(scale, scale)) @ precision.whole)
+    whole = point.blocks.dense(scores * sample.weights[:, None, None])
+    sandwich = precision.of_cells(precision.whole @ whole @ precision.whole)
 
     def jacobian(columns: Floats, row: int) -> Floats:
         u, v = columns[:, free.u], columns[:, free.v] * free.half

@@ -4,7 +4,10 @@ import numpy as np
 
 from semstudio.estimation.algebra import diagonal, root
 from semstudio.estimation.implied import Implied
-from semstudio.model.ram import A, Bools, Cells, Floats, Ram, S
+from semstudio.model.ram import A, Bools, Cells, D, Floats, Ram
+
+_COLUMN_POWERS = np.array([1.0, -1.0, 0.0, 0.0, 2.0])
+"""For A, S, m, T and D: a cell is standardized by its column's SD to this power, over its row's."""
 
 
 def standardizers(implied: Implied, cells: Cells, latent_only: bool = False) -> Floats:
@@ -19,6 +22,8 @@ def standardizers(implied: Implied, cells: Cells, latent_only: bool = False) -> 
     target, source = sd[..., cells.row], sd[..., cells.column]
     scale = np.where(cells.matrix == A, source / target, 1 / target)
     scale = np.where(cells.is_variance, scale / target, scale)
+    if len(implied.ram.derived):
+        scale = np.where(cells.matrix == D, target, scale)
     correlation = 1 / (own[..., cells.row] * own[..., cells.column])
     scale = np.where(cells.is_covariance, correlation, scale)
     return np.where(np.isfinite(scale), scale, np.nan)
@@ -57,10 +62,14 @@ def standardized_jacobian(implied: Implied) -> Floats:
 
     logs = np.concatenate([log_sd, log_own], axis=-2)
     offset = ram.size * cells.is_covariance
-    sign = np.where(cells.matrix == A, 1.0, np.where(cells.matrix == S, -1.0, 0.0))[:, None]
+    sign = _COLUMN_POWERS[cells.matrix, None]
     jacobian = sign * logs[:, cells.column + offset] - logs[:, cells.row + offset]
     jacobian *= standardize(implied)[..., None]
     jacobian[:, ram.free, np.arange(len(free))] += standardizers(implied, free)
+    if len(ram.derived):
+        jacobian += jacobian[..., np.searchsorted(ram.free, ram.derived)] @ implied.compensation(
+            free
+        )
     return np.asarray(jacobian)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from semstudio.model.table import (
     MEAN,
     REGRESSION,
     RELATIONS,
+    THRESHOLD,
     Key,
     Row,
     Table,
@@ -33,7 +35,9 @@ class Roles:
         self.indicators = _distinct(rhs for _, op, rhs in keys if op == LOADING)
         self.outcomes = _distinct(lhs for lhs, op, _ in keys if op == REGRESSION)
         self.predictors = _distinct(rhs for _, op, rhs in keys if op == REGRESSION)
-        mentioned = _distinct(name for lhs, _, rhs in keys for name in (lhs, rhs))
+        mentioned = _distinct(
+            name for lhs, op, rhs in keys for name in (lhs, rhs * (op != THRESHOLD))
+        )
         ordered = self.indicators | self.outcomes | self.predictors | mentioned
         self.observed = tuple(name for name in ordered if name not in self.latent)
 
@@ -90,6 +94,32 @@ def complete(
     return Table(roles.observed, tuple(roles.latent), rows, groups, constraints)
 
 
+def with_means(table: Table) -> Table:
+    """Add a mean structure that restricts nothing, unless there is one."""
+    if table.has_means:
+        return table
+    parameters = [table.across_groups(at) for at in range(len(table.pattern))]
+    parameters += [
+        tuple(
+            Row(
+                r.lhs,
+                MEAN,
+                "",
+                r.group,
+                0.0 if r.lhs in table.latent else None,
+                "",
+                None,
+                r.origin,
+                True,
+            )
+            for r in rows
+        )
+        for rows in parameters
+        if rows[0].is_variance
+    ]
+    return replace(table, rows=by_group(parameters))
+
+
 def _refuse_double_arrows(stated: Sequence[Statement], keys: set[Key]) -> None:
     for statement in stated:
         lhs, op, rhs = statement.key
@@ -127,7 +157,7 @@ def _rows(statement: Statement, default: float | None, count: int) -> list[Row]:
         or statement.lowers
         or statement.uppers
     ):
-        by_default = default is not None
+        by_default = default is not None or not statement.line
         return [Row(lhs, op, rhs, g, default, "", None, None, by_default) for g in range(count)]
 
     def each_group(entries: tuple[T, ...], absent: T) -> tuple[T, ...]:

@@ -7,11 +7,23 @@ from itertools import count
 from semstudio.errors import ModelError, listing
 from semstudio.errors.language import tr
 from semstudio.model.parser import parse
-from semstudio.model.table import LOADING, MEAN, REGRESSION, Key, Row, Table, by_group, unordered
+from semstudio.model.table import (
+    LOADING,
+    MEAN,
+    REGRESSION,
+    SCALE,
+    THRESHOLD,
+    Key,
+    Row,
+    Table,
+    by_group,
+    unordered,
+)
 
 SETS = (
     "loadings",
     "intercepts",
+    "thresholds",
     "means",
     "regressions",
     "residuals",
@@ -25,6 +37,10 @@ def set_of(row: Row, table: Table) -> str | None:
     """Return which of `SETS` a parameter is in. Observed predictors' moments are in none."""
     if row.op in (LOADING, REGRESSION):
         return "loadings" if row.op == LOADING else "regressions"
+    if row.op == THRESHOLD:
+        return "thresholds"
+    if row.op == SCALE or (row.is_variance and row.lhs in table.scaled_items):
+        return None
     if row.lhs in table.predictors or row.rhs in table.predictors:
         return None
     latent = row.lhs in table.latent
@@ -41,7 +57,8 @@ def tie_groups(table: Table, equal: Collection[str], partial: Collection[str] = 
     """Hold these sets equal, except the parameters in `partial` and those with their own labels.
 
     What the equalities identify is freed after the first group: factor means under equal
-    intercepts, and factor variances under equal loadings.
+    intercepts, and factor variances under equal loadings. Equal thresholds free an item's
+    intercept and, unless it is binary, its scale (Wu and Estabrook 2016).
     """
     if unknown := [name for name in equal if name not in SETS]:
         message = tr("group_equal does not know {names}. Choose among: {known}.")
@@ -63,13 +80,22 @@ def tie_groups(table: Table, equal: Collection[str], partial: Collection[str] = 
             if any(row.value is None for row in rows) and not any(row.label for row in rows):
                 label = next(labels)
                 rows = tuple(row._replace(label=label) for row in rows)
-        elif kind in freed and (kind == "means" or first.value):
+        elif (kind in freed and (kind == "means" or first.value)) or _set_by_thresholds(
+            first, table, equal
+        ):
             rows = tuple(
                 row._replace(value=None, by_default=False) if row.group and row.by_default else row
                 for row in rows
             )
         parameters.append(rows)
     return replace(table, rows=by_group(parameters))
+
+
+def _set_by_thresholds(row: Row, table: Table, equal: Collection[str]) -> bool:
+    if "thresholds" not in equal or row.lhs not in table.ordinal:
+        return False
+    is_scale = row.op == SCALE or (row.is_variance and not table.scaled_items)
+    return row.op == MEAN or (is_scale and table.ordinal[row.lhs] > 1)
 
 
 def _released(table: Table, equal: Collection[str], partial: Collection[str]) -> set[Key]:

@@ -12,12 +12,12 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
 from semstudio.model.expressions import compile_expression, defined_name, unquote
-from semstudio.model.table import COVARIANCE, DEFINITION, LOADING, MEAN, REGRESSION, Key, unordered
+from semstudio.model.table import DEFINITION, LOADING, MEAN, REGRESSION, SCALE, Key, unordered
 
 FREE = math.inf
 """Stands for `NA*` among a statement's values."""
 
-_UNSUPPORTED = re.compile(r"<~|~\*~|\||^\s*(?:group|level)\s*:|(?<=\w):(?=\w)")
+_UNSUPPORTED = re.compile(r"<~|^\s*(?:group|level)\s*:|(?<=\w):(?=\w)")
 _OPAQUE = re.compile(r"""`(?:[^`\\\n]|\\.)*`|"[^"\n]*"|'[^'\n]*'|[#!].*""")
 # The right side goes on in the next line where an operator ends this one, or a + starts that.
 _RELATION = re.compile(
@@ -172,7 +172,9 @@ def _statement(lhs: _Name, op: str, term: list[Any]) -> Statement:
     target = term[-1]
     if isinstance(target, _Name):
         statement = Statement((lhs.text, op, target.text), target.line)
-        if target.text == lhs.text and op != COVARIANCE:
+        if op == SCALE and target.text != lhs.text:
+            raise syntax_error(target.line, tr("a scale is written as x ~*~ x."), lhs.text)
+        if target.text == lhs.text and op in (LOADING, REGRESSION):
             problem = tr("{name} cannot point at itself.").format(name=lhs.text)
             raise syntax_error(target.line, problem, lhs.text)
     elif op == REGRESSION and target in (0.0, 1.0):

@@ -12,29 +12,35 @@ from numpy.typing import NDArray
 
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
-from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Table
+from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, SCALE, THRESHOLD, Table
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
-A, S, M = 0, 1, 2
-_MATRIX = {LOADING: A, REGRESSION: A, COVARIANCE: S, MEAN: M}
+A, S, M, T, D = range(5)
+"""Beside the RAM matrices stand the thresholds T and the scales D of ordinal items."""
+_MATRIX = {LOADING: A, REGRESSION: A, COVARIANCE: S, MEAN: M, THRESHOLD: T, SCALE: D}
 
 
 @dataclass(frozen=True)
 class Cells:
-    """Places in the RAM matrices. Each array is (c,). A mean has `column` equal to `row`."""
+    """Places in the RAM matrices. Each array is (c,).
+
+    Outside A and S, `column` equals `row`. `rank` numbers the thresholds of all items in turn.
+    """
 
     matrix: Ints
     row: Ints
     column: Ints
+    rank: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.matrix)
 
     def __getitem__(self, which: Ints | Bools | slice) -> "Cells":
-        return Cells(self.matrix[which], self.row[which], self.column[which])
+        rank = None if self.rank is None else self.rank[which]
+        return Cells(self.matrix[which], self.row[which], self.column[which], rank)
 
     @cached_property
     def is_variance(self) -> Bools:
@@ -51,7 +57,7 @@ class Cells:
     @cached_property
     def half(self) -> Floats:
         """How much of a rank-two derivative each cell has: ½ for a variance, none for a mean."""
-        return np.where(self.matrix == M, 0.0, np.where(self.is_variance, 0.5, 1.0))
+        return np.where(self.matrix >= M, 0.0, np.where(self.is_variance, 0.5, 1.0))
 
     def split(self, matrix: int) -> tuple[Ints, Ints, Ints]:
         """Return the positions, rows and columns of the cells in one matrix."""
@@ -59,7 +65,7 @@ class Cells:
 
     @cached_property
     def _by_matrix(self) -> list[tuple[Ints, Ints, Ints]]:
-        places = [(self.matrix == matrix).nonzero()[0] for matrix in (A, S, M)]
+        places = [(self.matrix == matrix).nonzero()[0] for matrix in (A, S, M, T, D)]
         return [(at, self.row[at], self.column[at]) for at in places]
 
 
@@ -70,7 +76,8 @@ class Ram:
         cells: the place of each row of `table.pattern`.
         index: (G, c) each cell's position in θ, or -1 where it is fixed.
         fixed: (G, c) the fixed values, and 0 where the cell is free.
-        free: the positions of the cells that are free in some group.
+        free: the positions of the cells that are free in some group, or derived.
+        derived: those of the error variances that follow from the scales, in the scales' order.
     """
 
     def __init__(self, table: Table) -> None:
@@ -80,15 +87,27 @@ class Ram:
         places = []
         for row in table.pattern:
             lhs = self.position[row.lhs]
-            rhs = self.position.get(row.rhs, lhs)
+            rhs = lhs if row.op == THRESHOLD else self.position.get(row.rhs, lhs)
             places.append((A, rhs, lhs) if row.op == LOADING else (_MATRIX[row.op], lhs, rhs))
-        self.cells = Cells(*np.array(places, dtype=np.intp).reshape(-1, 3).T.copy())
+        matrix, rows, columns = np.array(places, dtype=np.intp).reshape(-1, 3).T.copy()
+        self.cells = Cells(
+            matrix, rows, columns, np.cumsum(matrix == T) - 1 if table.ordinal else None
+        )
+        scaled = set(table.scaled_items)
+        variances = (
+            {r.lhs: at for at, r in enumerate(table.pattern) if r.is_variance} if scaled else {}
+        )
+        self.derived: Ints = np.array(
+            [variances[name] for name in table.scaled_items], dtype=np.intp
+        )
 
         fixed_labels = _fixed_labels(table)
         slots: dict[str | int, int] = {}
         index, fixed = [], []
         for number, row in enumerate(table.rows):
             value = fixed_labels.get(row.label, row.value)
+            if row.lhs in scaled and row.is_variance:
+                value = 0.0
             index.append(slots.setdefault(row.label or number, len(slots)) if value is None else -1)
             fixed.append(value or 0.0)
         self.q = len(slots)
@@ -96,6 +115,8 @@ class Ram:
         self.fixed: Floats = np.array(fixed).reshape(self.index.shape)
         self.is_free: Bools = self.index >= 0
         self.free: Ints = np.flatnonzero(self.is_free.any(axis=0))
+        if scaled:
+            self.free = np.union1d(self.free, self.derived)
 
     @cached_property
     def free_cells(self) -> Cells:
@@ -146,8 +167,9 @@ class Ram:
         cells, mirrored = self.cells, np.flatnonzero(self.cells.is_covariance)
         rows = np.where(cells.matrix == M, 2 * self.size, cells.matrix * self.size + cells.row)
         other = (self.size + cells.column[mirrored]) * self.size + cells.row[mirrored]
-        places = np.concatenate([rows * self.size + cells.column, other])
-        return np.concatenate([np.arange(len(cells)), mirrored]), places
+        taken = (cells.matrix <= M).nonzero()[0]
+        places = np.concatenate([(rows * self.size + cells.column)[taken], other])
+        return np.concatenate([taken, mirrored]), places
 
 
 def _fixed_labels(table: Table) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """The parameter table: the one description of a model that syntax, diagram and engine share."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -12,6 +12,8 @@ LOADING: Final = "=~"
 REGRESSION: Final = "~"
 COVARIANCE: Final = "~~"
 MEAN: Final = "~1"
+THRESHOLD: Final = "|"
+SCALE: Final = "~*~"
 DEFINITION: Final = ":="
 RELATIONS: Final = (DEFINITION, "==", "<", ">")
 
@@ -29,7 +31,7 @@ class Row(NamedTuple):
         value: the fixed value, or None for a free parameter.
         origin: the id of the arrow or variable that it was drawn as.
         lower, upper: bounds on a free parameter.
-        by_default: fixed by convention, so that equalities across groups may free it.
+        by_default: set by convention, so that group equalities or ordinal data may change it.
     """
 
     lhs: str
@@ -81,6 +83,10 @@ def describe(key: Key) -> str:
     lhs, op, rhs = key
     if op == MEAN:
         return tr("mean or intercept of {name}").format(name=lhs)
+    if op == THRESHOLD:
+        return tr("threshold {number} of {name}").format(number=rhs.removeprefix("t"), name=lhs)
+    if op == SCALE:
+        return tr("scale of {name}").format(name=lhs)
     if op == COVARIANCE:
         return tr("variance of {name}").format(name=lhs) if lhs == rhs else f"{lhs} ↔ {rhs}"
     return f"{lhs} → {rhs}" if op == LOADING else f"{rhs} → {lhs}"
@@ -92,6 +98,8 @@ class Table:
 
     The rows run group by group, and each group has the same parameters in the same order.
     `constraints` relate labels by one of `RELATIONS`, and hold their two sides as text.
+    `ordinal` holds each ordinal item's number of thresholds. `auxiliary` variables come last in
+    `observed`.
     """
 
     observed: tuple[str, ...]
@@ -99,6 +107,8 @@ class Table:
     rows: tuple[Row, ...]
     groups: tuple[str, ...] = ("",)
     constraints: tuple[Key, ...] = ()
+    ordinal: Mapping[str, int] = field(default_factory=dict, hash=False)
+    auxiliary: tuple[str, ...] = ()
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -116,6 +126,11 @@ class Table:
     @cached_property
     def has_means(self) -> bool:
         return any(row.op == MEAN for row in self.pattern)
+
+    @cached_property
+    def scaled_items(self) -> tuple[str, ...]:
+        """The ordinal items under the delta parameterization, whose error variance is derived."""
+        return tuple(row.lhs for row in self.pattern if row.op == SCALE) if self.ordinal else ()
 
     @cached_property
     def endogenous(self) -> frozenset[str]:
@@ -136,9 +151,9 @@ class Table:
 
     @property
     def moment_count(self) -> int:
-        """The number of distinct sample variances, covariances and means."""
-        p = len(self.observed)
-        return len(self.groups) * (p * (p + 1) // 2 + p * self.has_means)
+        """The number of distinct sample variances, covariances, means and thresholds."""
+        p, ordinal = len(self.observed), sum(count - 2 for count in self.ordinal.values())
+        return len(self.groups) * (p * (p + 1) // 2 + p * self.has_means + ordinal)
 
     def is_absent(self, position: int) -> bool:
         """Whether this is a covariance fixed at zero, which says the same as having no row."""

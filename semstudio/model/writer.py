@@ -4,7 +4,18 @@ import re
 from collections.abc import Sequence
 
 from semstudio.model.defaults import Roles, fixed_by_default
-from semstudio.model.table import COVARIANCE, LOADING, MEAN, REGRESSION, Key, Row, Table, unordered
+from semstudio.model.table import (
+    COVARIANCE,
+    LOADING,
+    MEAN,
+    REGRESSION,
+    SCALE,
+    THRESHOLD,
+    Key,
+    Row,
+    Table,
+    unordered,
+)
 
 _PLAIN = re.compile(r"(?:[^\W\d]|\.(?!\d))[\w.]*")
 
@@ -26,7 +37,16 @@ def write_syntax(table: Table, concise: bool = False) -> str:
     roles = Roles(keys + [(name, LOADING, "") for name in phantoms])
     implied = _implied(table, roles) if concise else {}
     sections: dict[str, dict[str, list[str]]] = {
-        name: {} for name in ("loadings", "regressions", "covariances", "variances", "means")
+        name: {}
+        for name in (
+            "loadings",
+            "regressions",
+            "covariances",
+            "variances",
+            "means",
+            "thresholds",
+            "scales",
+        )
     }
 
     def add(section: str, lhs: str, op: str, terms: list[str]) -> None:
@@ -42,14 +62,21 @@ def write_syntax(table: Table, concise: bool = False) -> str:
             terms = _terms(rows, quote(row.rhs), row.lhs not in scaled)
             add("loadings", row.lhs, LOADING, [quote(row.rhs)] if usual else terms)
             scaled.add(row.lhs)
-        elif usual:
+        elif usual or (row.is_variance and row.lhs in table.scaled_items):
             continue
+        elif row.op in (THRESHOLD, SCALE):
+            section = "scales" if row.op == SCALE else "thresholds"
+            add(section, row.lhs, row.op, _terms(rows, quote(row.rhs), row.op == SCALE))
         elif row.op == REGRESSION:
             add("regressions", row.lhs, REGRESSION, _terms(rows, quote(row.rhs)))
         elif row.op == MEAN:
-            add("means", row.lhs, REGRESSION, _terms(rows, "1"))
+            add("means", row.lhs, REGRESSION, _terms(rows, "1", row.lhs in table.ordinal))
         elif row.is_variance:
-            terms = _terms(rows, quote(row.rhs), row.lhs in table.latent and not concise)
+            terms = _terms(
+                rows,
+                quote(row.rhs),
+                (row.lhs in table.latent and not concise) or row.lhs in table.ordinal,
+            )
             add("variances", row.lhs, COVARIANCE, terms)
         else:
             add("covariances", row.lhs, COVARIANCE, _terms(rows, quote(row.rhs)))
@@ -76,7 +103,9 @@ def _implied(table: Table, roles: Roles) -> dict[Key, float | None]:
     """Return the parameters that need no mention, with the values that they then have."""
     arrows = [row.key for row in table.pattern if row.is_arrow]
     named = {name for lhs, _, rhs in arrows for name in (lhs, rhs)}
-    implied: dict[Key, float | None] = {(name, COVARIANCE, name): None for name in named}
+    implied: dict[Key, float | None] = {
+        (name, COVARIANCE, name): None for name in named - set(table.ordinal)
+    }
     # lavaan drops the other default covariances of a predictor that a ~~ line names.
     implied |= {
         unordered(k): None for k in roles.default_covariances() if k[0] not in table.predictors

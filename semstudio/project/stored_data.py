@@ -66,7 +66,7 @@ def with_stored_steps(
 
 
 def _text_columns(table: pd.DataFrame) -> list[str]:
-    return [str(name) for name, dtype in table.dtypes.items() if dtype.kind != "f"]
+    return [str(name) for name, dtype in table.dtypes.items() if dtype.kind not in "fiub"]
 
 
 def restore(data: Data, read: Callable[[str], bytes], source: Path | None) -> Dataset:

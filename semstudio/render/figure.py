@@ -79,6 +79,8 @@ class Figure:
             marks += _body(
                 variable, geometry.shapes[id_], texts.notes.get(id_, ""), id_ in self.dashed, *pen
             )
+            if id_ in texts.ordinal:
+                marks += _steps(id_, geometry.shapes[id_], self._colour(variable))
         marks += filter(None, map(self._leader, self.boxes))
         marks += map(self._label, self.boxes)
         marks += map(self._caption, self.diagram.captions)
@@ -187,6 +189,14 @@ def _body(
         room = room._replace(y=shape.y - 0.55 * SMALL_SIZE - gap / 2)
     colour = look.colour or legible(style.ink, fill)
     return *marks, TextMark(id_, "body", room, variable.text, font, colour)
+
+
+@lru_cache(maxsize=4096)
+def _steps(id_: Id, box: Shape, colour: str) -> tuple[Mark, ...]:
+    """Three rising bars in the lower right corner mark an ordinal item."""
+    right, bottom = box.x + box.width / 2 - 3.5, box.y + box.height / 2 - 2.5
+    ends = [((right - 2.6 * n, bottom), (right - 2.6 * n, bottom - 6 + 2 * n)) for n in range(3)]
+    return tuple(ArrowMark(id_, "body", Route(a, a, b, b), colour, 1.6, 0) for a, b in ends)
 
 
 def _is_structural(item: Item) -> bool:

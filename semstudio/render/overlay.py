@@ -15,7 +15,7 @@ from semstudio.diagram.view import View
 from semstudio.errors.language import tr
 from semstudio.model.table import MEAN, Row
 from semstudio.report import captions, numbers
-from semstudio.report.estimates import PROGRAMS
+from semstudio.report.method import PROGRAMS
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
@@ -31,6 +31,7 @@ class Overlay:
         captions: each caption with its values filled in.
         strengths, insignificant: the arrows to draw by their standardized size, and dashed.
         errorless: variables whose error is fixed at zero, and is left out beside estimates.
+        ordinal: the boxes that are fitted as ordinal items.
         stale: the numbers belong to an older model, and are greyed.
         footnote: a line under the figure, which names a convention, the group, or trouble.
     """
@@ -43,6 +44,7 @@ class Overlay:
     stale: bool = False
     footnote: str = ""
     errorless: frozenset[Id] = frozenset()
+    ordinal: frozenset[Id] = frozenset()
 
 
 def _parameters(diagram: Diagram) -> Iterator[tuple[LabelKey, Parameter]]:
@@ -70,12 +72,17 @@ def _named(diagram: Diagram, key: LabelKey, text: str) -> str:
 def overlay(diagram: Diagram, view: View, result: Result | None, stale: bool = False) -> Overlay:
     """Return the first group's estimates, or what is drawn where there are none to show."""
     parameters = {k: p for k, p in _parameters(diagram) if view.variances or k[1] != "variance"}
+    ordinal = frozenset(
+        v.id for v in diagram.variables if result and v.name in result.table.ordinal
+    )
     result = result if result and result.converged else None
     texts = {caption.id: captions.fill(caption.text, result) for caption in diagram.captions}
     if result is None or view.numbers == "labels":
         drawn = {key: _as_drawn(parameter) for key, parameter in parameters.items()}
         labels = {key: _named(diagram, key, text) for key, text in drawn.items() if text}
-        return Overlay(labels, captions=texts, stale=stale and bool(result and texts))
+        return Overlay(
+            labels, captions=texts, stale=stale and bool(result and texts), ordinal=ordinal
+        )
 
     uses = Counter(parameter.label for _, parameter in _parameters(diagram) if parameter.label)
     shown, covaried = _Shown(view, result), {i for link in diagram.covariances for i in link.ends}
@@ -115,6 +122,7 @@ def overlay(diagram: Diagram, view: View, result: Result | None, stale: bool = F
         stale,
         _footnote(result),
         errorless,
+        ordinal,
     )
 
 
@@ -183,6 +191,8 @@ def _footnote(result: Result) -> str:
         lines.append(
             tr("Estimated as in {program}.").format(program=PROGRAMS[result.options.convention])
         )
+    if result.table.ordinal:
+        lines.append(tr("Boxes with steps are ordinal, and paths into them are probit."))
     if len(result.table.groups) > 1:
         lines.append(tr("Group: {name}.").format(name=result.table.groups[0]))
     if names := result.inadmissible:

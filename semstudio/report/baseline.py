@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from semstudio.errors.language import tr
-
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
 
@@ -18,7 +16,7 @@ _usual: WeakKeyDictionary[Result, Mapping[str, float]] = WeakKeyDictionary()
 
 def chosen_baseline(result: Result) -> str:
     """Return the baseline's name, or nothing where it is the independence model."""
-    return "" if result.baseline_name == tr("Independence") else result.baseline_name
+    return result.baseline_name if result.has_chosen_baseline else ""
 
 
 def usual_measures(result: Result) -> Mapping[str, float]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from semstudio.errors.language import tr
 from semstudio.report import numbers
 from semstudio.report.baseline import INCREMENTAL, chosen_baseline
+from semstudio.report.method import reported, scaling_note
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
@@ -46,13 +47,17 @@ def fill(text: str, result: Result | None) -> str:
     filled = re.sub(r"(= *)?\\([A-Za-z_]+)", value, text)
     if result and words.intersection(INCREMENTAL) and (name := chosen_baseline(result)):
         filled += "\n" + tr("Baseline: {name}").format(name=name)
+    if result and words.difference(("n", "npar")) and (note := scaling_note(result.fit_measures)):
+        filled += f"\n{result.estimator}: {note}"
     return filled
 
 
 def _formatted(name: str, result: Result) -> str:
-    measures = result.fit_measures
+    measures = reported(result.fit_measures)
     if name == "cmindf":
         return numbers.fixed(measures["chisq"] / measures["df"]) if measures["df"] else ""
+    if name == "df":
+        return numbers.degrees(measures[name])
     if name in _COUNTS or name in _UNBOUNDED:
         return numbers.fixed(measures[name], 0 if name in _COUNTS else 3)
     return (numbers.p_value if name.endswith("pvalue") else numbers.bounded)(measures[name])

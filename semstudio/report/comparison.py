@@ -12,8 +12,8 @@ from semstudio.errors.language import tr
 from semstudio.inference.nesting import incomparable
 from semstudio.report import numbers
 from semstudio.report.baseline import INCREMENTAL, usual_measures
-from semstudio.report.estimates import provenance
 from semstudio.report.fit import UNTESTABLE
+from semstudio.report.method import provenance, reported, scaling_note
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ def comparison_sheet(
 
     def rank(result: Result, criterion: str) -> tuple[float, int]:
         value = result.fit_measures[criterion]
+        if math.isnan(result.fit_measures["logl"]):
+            return math.nan, 0
         better = sum(peer.fit_measures[criterion] < value - 1e-5 for peer in peers)
         return value, better + 1 if result in peers and len(peers) > 1 else 0
 
@@ -58,14 +60,24 @@ def comparison_sheet(
         test = Difference(note=tr("Reference") if name == reference else "")
         if base and name != reference:
             test = difference(base, result)
-        m = usual_measures(result)
+        m = reported(usual_measures(result))
         fit = (m[n] if m["df"] or n not in UNTESTABLE else math.nan for n in INDICES)
-        index = [result.cross_validation_index(second)] if second else []
+        index = (
+            [math.nan if result.table.ordinal else result.cross_validation_index(second)]
+            if second
+            else []
+        )
         notes = [tr("Inadmissible.") * bool(result.inadmissible), test.note]
         if base and base.inadmissible and not math.isnan(test.chisq_diff):
             notes.insert(1, tr("Against an inadmissible model."))
-        if leader and result in peers and m["baseline_df"] != usual_measures(leader)["baseline_df"]:
+        if (
+            leader
+            and result in peers
+            and usual_measures(result)["baseline_df"] != usual_measures(leader)["baseline_df"]
+        ):
             notes.append(tr("Its predictors differ, and so does the baseline of its CFI and TLI."))
+        if leader and result.estimator != leader.estimator:
+            notes.append(f"({result.estimator})")
         ranks = (rank(result, criterion) for criterion in CRITERIA)
         note = " ".join(filter(None, notes))
         title = f"{name} †" if result.inadmissible else name  # The note may be out of view.
@@ -76,7 +88,7 @@ def comparison_sheet(
     columns = (
         Column(tr("Model")),
         Column("χ²", numbers.fixed),
-        Column("df", numbers.count),
+        Column("df", numbers.degrees),
         Column("Δχ²", numbers.fixed, against),
         Column("Δdf", numbers.count),
         Column("p", numbers.p_value),
@@ -100,6 +112,20 @@ def comparison_sheet(
     )
     tips = [str(row[-1]) for row in rows]
     note = provenance(leader) if leader else ""
+    about = ""
+    if leader and (scaling := scaling_note(leader.fit_measures)):
+        about = tr(
+            "{estimator}: {scaling}. "
+            "Δχ² is the scaled difference test, not the difference of the two χ²."
+        )
+        about = about.format(estimator=leader.estimator, scaling=scaling)
+        note += f" · {about}"
     return Sheet(
-        tr("Comparison"), columns, rows, tips=tips, subjects=list(range(len(rows))), note=note
+        tr("Comparison"),
+        columns,
+        rows,
+        tips=tips,
+        subjects=list(range(len(rows))),
+        note=note,
+        about=about,
     )

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from semstudio.errors.language import tr
 from semstudio.model.table import Table
 from semstudio.report import numbers
-from semstudio.report.estimates import provenance, test_columns, without_group
+from semstudio.report.estimates import test_columns, without_group
+from semstudio.report.method import provenance
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:

@@ -6,19 +6,26 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from semstudio import __version__
 from semstudio.errors.language import tr
-from semstudio.model.table import LOADING, MEAN, REGRESSION, Key, Row, Table, describe, unordered
+from semstudio.model.table import (
+    LOADING,
+    MEAN,
+    REGRESSION,
+    SCALE,
+    THRESHOLD,
+    Key,
+    Row,
+    Table,
+    describe,
+    unordered,
+)
 from semstudio.report import numbers
 from semstudio.report.baseline import chosen_baseline, usual_measures
+from semstudio.report.method import index_kind, provenance, reported
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
-
-
-PROGRAMS = {"lavaan": "lavaan", "amos": "Amos", "lisrel": "LISREL"}
-"""Whose numbers each convention reproduces."""
 
 
 def parameter_name(row: Row, table: Table) -> str:
@@ -33,11 +40,27 @@ def parameter_name(row: Row, table: Table) -> str:
     if row.is_covariance:
         ends = (f"e({name})" if name in table.endogenous else name for name in (row.lhs, row.rhs))
         return " ↔ ".join(ends)
-    return describe(row.key)
+    if row.op == THRESHOLD:
+        return tr("Threshold {number} of {name}").format(number=row.rhs[1:], name=row.lhs)
+    return tr("Scale of {name}").format(name=row.lhs) if row.op == SCALE else describe(row.key)
+
+
+def is_worth_showing(row: Row, table: Table) -> bool:
+    """Auxiliary variables, and what only gives a latent response its origin and unit, are not."""
+    is_convention = row.op in (MEAN, SCALE) and row.by_default and row.value is not None
+    return row.lhs not in table.auxiliary and not (is_convention and row.lhs in table.ordinal)
+
+
+def _status(row: Row, table: Table, free: bool) -> str:
+    if row.is_variance and row.lhs in table.scaled_items:
+        return tr("derived")
+    return "" if free else tr("fixed")
 
 
 def _rank(row: Row) -> tuple[int, int]:
-    kind = {REGRESSION: 0, LOADING: 1, MEAN: 4}.get(row.op, 2 + row.is_variance)
+    kind = {REGRESSION: 0, LOADING: 1, MEAN: 4, THRESHOLD: 5, SCALE: 6}.get(
+        row.op, 2 + row.is_variance
+    )
     return row.group, kind
 
 
@@ -54,7 +77,10 @@ def _flags(result: Result) -> dict[Key, str]:
 def estimates_sheet(result: Result) -> Sheet:
     table, flags = result.table, _flags(result)
     free, est, se, z, p, lower, upper, _, standardized, *_ = (a.tolist() for a in result.estimates)
-    order = sorted(range(len(table.rows)), key=lambda at: _rank(table.rows[at]))
+    order = sorted(
+        (at for at, row in enumerate(table.rows) if is_worth_showing(row, table)),
+        key=lambda at: _rank(table.rows[at]),
+    )
     rows = [table.rows[at] for at in order]
 
     def note(at: int, row: Row) -> str:
@@ -62,7 +88,8 @@ def estimates_sheet(result: Result) -> Sheet:
             row.is_covariance and abs(standardized[at]) > 1
         )
         flag = flags.get(unordered(row.key), "") if impossible or math.isnan(se[at]) else ""
-        return ", ".join(filter(None, (row.label, "" if free[at] else tr("fixed"), flag)))
+        link = tr("probit") if row.is_arrow and row.ends[1] in table.ordinal else ""
+        return ", ".join(filter(None, (row.label, link, _status(row, table, free[at]), flag)))
 
     tests = list(
         zip(
@@ -114,9 +141,9 @@ def estimate_lines(result: Result, origin: int) -> list[str]:
     """Return a line for each parameter of one item of the diagram."""
     found, table, lines = result.estimates, result.table, []
     for at, row in enumerate(table.pattern):
-        if row.origin == origin:
+        if row.origin == origin and is_worth_showing(row, table):
             error, p = numbers.estimate(found.se[at]), numbers.p_is(found.pvalue[at])
-            test = f"SE {error}, {p}" if error else "–" if found.free[at] else tr("fixed")
+            test = f"SE {error}, {p}" if error else _status(row, table, found.free[at]) or "–"
             value = numbers.estimate(found.est[at], error=found.se[at])
             lines.append(f"{parameter_name(row, table)}: {value} ({test})")
     return lines
@@ -138,10 +165,13 @@ def headline(result: Result, longest: int | None = None) -> list[tuple[str, str]
     Args:
         longest: how many characters of a chosen baseline's name there is room for.
     """
-    m = result.fit_measures
+    m, kind = reported(result.fit_measures), index_kind(result.fit_measures)
     if not result.converged:
         return []
-    chisq = (f"χ²({m['df']})", numbers.fixed(m["chisq"]))
+    chisq = (
+        (tr("Scaled χ²({df})") if kind else "χ²({df})").format(df=numbers.degrees(m["df"])),
+        numbers.fixed(m["chisq"]),
+    )
     if not m["df"]:
         return [chisq]
     rmsea, lower, upper = (
@@ -151,10 +181,11 @@ def headline(result: Result, longest: int | None = None) -> list[tuple[str, str]
     if longest and len(baseline) > longest:
         baseline = baseline[: longest - 1] + "…"
     title = tr("{index} against {baseline}") if baseline else "{index}"
+    first = {"robust": tr("Robust: CFI"), "scaled": tr("Scaled: CFI")}.get(kind, "CFI")
     return [
         chisq,
         ("p", numbers.p_value(m["pvalue"])),
-        (title.format(index="CFI", baseline=baseline), numbers.bounded(m["cfi"])),
+        (title.format(index=first, baseline=baseline), numbers.bounded(m["cfi"])),
         (title.format(index="TLI", baseline=baseline), numbers.bounded(m["tli"])),
         ("RMSEA", f"{rmsea} [{lower}, {upper}]"),
         ("SRMR", numbers.bounded(m["srmr"])),
@@ -163,22 +194,10 @@ def headline(result: Result, longest: int | None = None) -> list[tuple[str, str]
 
 def short_fit(result: Result) -> str:
     """For a list of models, whose CFIs must all rest on the same baseline."""
-    m = usual_measures(result)
+    m = reported(usual_measures(result))
     if not result.converged:
         return tr("No convergence")
-    chisq = f"χ²({m['df']}) = {numbers.fixed(m['chisq'], 1)}"
+    chisq = f"χ²({numbers.degrees(m['df'])}) = {numbers.fixed(m['chisq'], 1)}"
     if result.inadmissible:
         return chisq + "   " + tr("Inadmissible")
     return f"{chisq}   CFI {numbers.bounded(m['cfi'])}" if m["df"] else chisq
-
-
-def method_line(result: Result) -> str:
-    text = tr("{estimator} as in {program} · {used:,} of {read:,} cases")
-    program = PROGRAMS[result.options.convention]
-    return text.format(
-        estimator=result.options.estimator, program=program, used=result.n_used, read=result.n_read
-    )
-
-
-def provenance(result: Result) -> str:
-    return f"SEM Studio {__version__} · {method_line(result)}"

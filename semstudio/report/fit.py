@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from semstudio.errors.language import tr
 from semstudio.report import numbers
 from semstudio.report.baseline import INCREMENTAL, chosen_baseline
-from semstudio.report.estimates import provenance
+from semstudio.report.method import index_kind, of_kind, provenance, reported
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
     from semstudio.analysis.result import Result
 
 LEADING = ("chisq", "cfi", "tli", "rmsea", "srmr")
+CLOSE_FIT = ("rmsea_pvalue", "rmsea_notclose_pvalue")
+OF_LIKELIHOOD = ("logl", "aic", "bcc", "bic", "bic2", "caic", "ecvi", "mecvi")
+UNAFFECTED = ("npar", "fmin", "rmr", "gfi", "agfi", "pgfi", "pratio", *OF_LIKELIHOOD)
+"""What no scaling of the chi-square would change."""
 
 
 class Measure(NamedTuple):
@@ -171,7 +175,7 @@ def _cell(name: str, measure: Measure, values: Mapping[str, float]) -> str:
         return ""
     if name == "chisq" and text:
         test = ", " + numbers.p_is(values["pvalue"]) if values["df"] else ""
-        return f"{text}, df = {values['df']:.0f}{test}"
+        return f"{text}, df = {numbers.degrees(values['df'])}{test}"
     if values["df"] and not math.isnan(values.get(f"{name}_ci_lower", math.nan)):
         lower, upper = (measure.show(values[f"{name}_ci_{end}"]) for end in ("lower", "upper"))
         return f"{text} [{lower}, {upper}]"
@@ -180,9 +184,11 @@ def _cell(name: str, measure: Measure, values: Mapping[str, float]) -> str:
 
 def exact_fit(result: Result) -> str:
     """Say plainly what the test of exact fit found."""
-    measures = result.fit_measures
+    measures = reported(result.fit_measures)
     if not measures["df"]:
         return tr("With no degrees of freedom, fit is untestable.")
+    if math.isnan(measures["pvalue"]):
+        return tr("The scaled test is not defined for these data.")
     if measures["pvalue"] < 0.05:
         return tr("The exact-fit test fails ({p}).").format(p=numbers.p_is(measures["pvalue"]))
     return tr("The exact-fit test does not reject the model ({p}).").format(
@@ -190,23 +196,69 @@ def exact_fit(result: Result) -> str:
     )
 
 
+def _lines(
+    shown: Mapping[str, Measure], leading: str, both: bool, everything: bool
+) -> list[tuple[str, str, Measure]]:
+    """Return each row's name, kind and measure. An estimator that scales has several kinds."""
+    if not leading:
+        return [(name, "", measure) for name, measure in shown.items()]
+    titles = {
+        "scaled": tr("Scaled {name}"),
+        "robust": tr("Robust {name}"),
+        "": tr("Unscaled {name}"),
+    }
+    guidance = {
+        "scaled": tr("As Mplus reports it. The robust one suits the cut-offs better"),
+        "": tr("Not corrected: do not report"),
+    }
+
+    def line(name: str, kind: str) -> tuple[str, str, Measure]:
+        m = shown[name]._replace(title=titles[kind].format(name=shown[name].title))
+        leads = kind == ("scaled" if name == "chisq" else leading)
+        return name, kind, m if leads else m._replace(guidance=guidance[kind])
+
+    indices = ("cfi", "tli", "rmsea")
+    found = [
+        line("chisq", "scaled"),
+        *(line(name, leading) for name in indices),
+        ("srmr", "", shown["srmr"]),
+    ]
+    found += [line(name, "scaled") for name in indices if both and leading == "robust"]
+    if everything:
+        factor = Measure(tr("Scaling factor"), tr("What χ² was divided by."), show=numbers.fixed)
+        found += [
+            ("chisq_scaling_factor", "", factor),
+            *(line(name, leading) for name in CLOSE_FIT),
+        ]
+        rest = [name for name in shown if name not in ("srmr", *CLOSE_FIT)]
+        found += [(name, "", shown[name]) for name in rest if name in UNAFFECTED]
+        found += [line(name, "") for name in rest if name not in UNAFFECTED]
+    return found
+
+
 def fit_sheet(result: Result, everything: bool = True) -> Sheet:
     models = [{str(k): v for k, v in column.items()} for _, column in result.fit_table().items()]
     shown = {
         n: m for n, m in _measures().items() if n in models[0] and (everything or n in LEADING)
     }
+    if math.isnan(models[0]["logl"]):
+        shown = {n: m for n, m in shown.items() if n not in OF_LIKELIHOOD}
     if baseline := chosen_baseline(result):  # The cut-offs were found for the independence model.
         against = tr("Against {name}: no cut-off applies").format(name=baseline)
         shown |= {n: m._replace(guidance=against) for n, m in shown.items() if n in INCREMENTAL}
+    lines = _lines(
+        shown, index_kind(models[0]), everything or bool(result.table.ordinal), everything
+    )
     rows = [
-        (m.title, *(_cell(n, m, values) for values in models), m.guidance) for n, m in shown.items()
+        (m.title, *(_cell(n, m, of_kind(values, kind)) for values in models), m.guidance)
+        for n, kind, m in lines
     ]
     heads = (Column(title, str) for title in (tr("Model"), tr("Saturated"), result.baseline_name))
     guidance = Column(
         tr("Guidance"),
         about=tr("Rules of thumb from particular simulations. They are no verdict on a model."),
     )
-    tips = [measure.about for measure in shown.values()]
+    tips = [measure.about for *_, measure in lines]
     return Sheet(
         tr("Fit"),
         (Column(tr("Measure")), *heads, guidance),

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from semstudio.diagram.drawing import Id
 from semstudio.errors.language import tr
 from semstudio.model.lisrel import kinds
-from semstudio.model.table import MEAN, Row, Table
+from semstudio.model.table import COVARIANCE, MEAN, THRESHOLD, Row, Table
 from semstudio.report import numbers
-from semstudio.report.estimates import provenance, variable_ids
+from semstudio.report.estimates import variable_ids
+from semstudio.report.method import provenance
 from semstudio.report.sheet import inert, tab_separated
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def _pattern(row: Row) -> str:
 
 def matrices(table: Table, values: Sequence[float] | None = None) -> list[Matrix]:
     """Return the first group's matrices, but for those with no rows or no columns."""
-    arrows, spreads, means = {}, {}, {}
+    arrows, spreads, means, thresholds = {}, {}, {}, {}
     for at, row in enumerate(table.pattern):
         text = _pattern(row) if values is None else numbers.estimate(values[at])
         cell = Cell(text, frozenset(filter(None, [row.origin])))
@@ -80,7 +81,9 @@ def matrices(table: Table, values: Sequence[float] | None = None) -> list[Matrix
             arrows[row.ends[1], row.ends[0]] = cell
         elif row.op == MEAN:
             means[row.lhs, ""] = cell
-        else:
+        elif row.op == THRESHOLD:
+            thresholds[row.lhs, row.rhs] = cell
+        elif row.op == COVARIANCE:
             spreads[row.lhs, row.rhs] = spreads[row.rhs, row.lhs] = cell
 
     everything, observed, one = table.variables, table.observed, [""] * table.has_means
@@ -103,5 +106,13 @@ def matrices(table: Table, values: Sequence[float] | None = None) -> list[Matrix
         Matrix("Θ", tr("LISREL: covariances of errors"), observed, observed, measured(spreads)),
         Matrix("ν", tr("LISREL: intercepts of indicators"), observed, one, measured(means)),
         Matrix("α", tr("LISREL: structural means and intercepts"), eta + xi, one, means),
+        Matrix(
+            "τ",
+            tr("Thresholds of ordinal items"),
+            list(table.ordinal),
+            [*dict.fromkeys(t for _, t in thresholds)],
+            thresholds,
+            "",
+        ),
     ]
     return [matrix for matrix in found if matrix.rows and matrix.columns]

@@ -61,3 +61,8 @@ def with_error(pair: tuple[float, float]) -> str:
 
 def count(value: float) -> str:
     return fixed(value, 0)
+
+
+def degrees(df: float) -> str:
+    """MLMVS has fractional degrees of freedom."""
+    return fixed(df, 2 if df % 1 else 0)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from semstudio.errors.language import tr
 from semstudio.model.table import LOADING
 from semstudio.report import numbers
-from semstudio.report.estimates import provenance, variable_ids, without_group
+from semstudio.report.estimates import variable_ids, without_group
 from semstudio.report.matrices import Matrix, lower_triangle
+from semstudio.report.method import provenance
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
@@ -65,6 +66,10 @@ def reliability_sheet(result: Result) -> Sheet:
             values, notes = [math.nan] * len(values), [tr("A growth factor: these do not apply.")]
         elif record["mixed_signs"]:
             notes.append(tr("Loadings of mixed sign: reverse-score those items first"))
+        if record["ordinal"] and record["factor"] not in growth:
+            ordinal = tr("Ordinal: ω is the sum score's, the others are of the latent responses.")
+            mixed = tr("Mixed items: all are of the latent responses.")
+            notes.append(ordinal if record["ordinal"] == 1 else mixed)
         rows.append((record["factor"], record["group"], *values, " ".join(notes)))
     heads = (Column(title, numbers.bounded, about) for title, about in measures.values())
     columns = Column(tr("Factor")), Column(tr("Group")), *heads, Column(tr("Note"))
@@ -113,4 +118,26 @@ def vif_sheet(result: Result) -> Sheet:
     origins = [frozenset({ids[row[2]]}) for row in rows]
     return without_group(
         Sheet("VIF", columns, rows, origins, note=provenance(result)), result.table
+    )
+
+
+def irt_sheet(result: Result) -> Sheet:
+    ids, found = variable_ids(result.table), dict[tuple[str, str, str, float], list[float]]()
+    for item, factor, group, _, a, b in result.item_parameters().to_numpy().tolist():
+        found.setdefault((item, group, factor, a), []).append(b)
+    most = max(map(len, found.values()), default=0)
+    rows = [(*head, *b, *[math.nan] * (most - len(b))) for head, b in found.items()]
+    half = tr("The factor's z score at which half of the people answer above this threshold")
+    columns = (
+        *(Column(tr("Item")), Column(tr("Group")), Column(tr("Factor"))),
+        Column(tr("Discrimination"), numbers.fixed, tr("Times 1.702 for the logistic metric")),
+        *(
+            Column(tr("Difficulty {number}").format(number=n + 1), numbers.fixed, half)
+            for n in range(most)
+        ),
+    )
+    about = tr("Normal ogive model, with the factor standardized")
+    origins = [frozenset({ids[head[0]]}) for head in found]
+    return without_group(
+        Sheet("IRT", columns, rows, origins, note=provenance(result), about=about), result.table
     )

@@ -53,10 +53,10 @@ def residual_map(result: Result, kind: str) -> ResidualMap:
     )
     show = numbers.bounded if kind == "cor" else numbers.fixed if notable else numbers.estimate
     if kind == "raw":  # What the model reproduces exactly is zero, but for rounding.
-        sd = result.solution.sample.sd[0]
+        sd = result.solution.sample.sd[0, : len(values)]
         frame = frame.mask(abs(values) < 1e-6 * sd[:, None] * sd, 0.0)
     matrix = lower_triangle(*residual_kinds()[kind], frame, result, show, notable=notable)
-    if result.table.has_means and not notable:
+    if result.table.has_means and not (notable or result.table.ordinal):
         means, ids, title = result.means(group), variable_ids(result.table), tr("(mean)")
         shown = (means["sample"] - means.implied).round(9) if kind == "raw" else means[kind]
         row = {(title, str(n)): Cell(show(v), frozenset({ids[str(n)]})) for n, v in shown.items()}

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from semstudio.analysis.suggestions import Suggestion
 from semstudio.errors.language import tr
-from semstudio.model.table import Row, Table, describe
+from semstudio.model.table import SCALE, THRESHOLD, Row, Table, describe
 from semstudio.report import numbers
-from semstudio.report.estimates import parameter_name, provenance, variable_ids, without_group
+from semstudio.report.estimates import parameter_name, variable_ids, without_group
+from semstudio.report.method import provenance
 from semstudio.report.sheet import Column, Sheet
 
 if TYPE_CHECKING:
@@ -34,7 +35,11 @@ def additions_sheet(result: Result, found: list[Suggestion]) -> Sheet:
         Column(tr("Arrow to add")),
         Column(tr("Group")),
         Column(tr("Kind")),
-        Column("MI", numbers.fixed, tr("The score test: about how far χ² would fall")),
+        Column(
+            tr("Scaled MI") if result.precision.is_robust else "MI",
+            numbers.fixed,
+            tr("The score test: about how far χ² would fall"),
+        ),
         Column(tr("Expected"), numbers.estimate, tr("The expected parameter change")),
         Column(tr("Standardized"), numbers.bounded),
         Column(
@@ -104,7 +109,7 @@ def releases_sheet(result: Result) -> Sheet:
                 epc,
             )
         )
-        subjects.append(row)
+        subjects.append(row if op not in (THRESHOLD, SCALE) else None)
     columns = (
         Column(tr("Release")),
         Column(tr("Group")),

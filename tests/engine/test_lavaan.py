@@ -1,4 +1,7 @@
-"""The expected figures are lavaan 0.7-2's, from `sem()` with `fixed.x = FALSE`."""
+"""The expected figures are lavaan 0.7-2's, from `sem()` with `fixed.x = FALSE`.
+
+Ordinal cases add `conditional.x = FALSE`. Auxiliary variables are from semTools 0.5-7.
+"""
 
 import json
 from pathlib import Path
@@ -9,11 +12,15 @@ import pytest
 
 import semstudio
 from semstudio.model.table import unordered
+from tests.models import survey
 
+WRITTEN_OUT = ("group_equal", "group_partial", "means", "std_lv")
 CASES = sorted(Path(__file__).with_name("lavaan").glob("*.json"))
 
 
 def data_of(case):
+    if case.get("sample") == "survey":
+        return survey()
     if "sample" in case:
         return semstudio.open_sample(case["sample"]).data.table
     given = case["moments"]
@@ -54,7 +61,8 @@ def test_a_fit_agrees_with_lavaan(path):
     measures = {name: result.fit_measures[name] for name in expected["fit_measures"]}
     assert measures == pytest.approx(expected["fit_measures"], rel=1e-4, abs=1e-4)
     assert_rows(result.parameters, expected["parameters"])
-    assert_rows(result.r_squared, expected["r_squared"])
+    if "r_squared" in expected:
+        assert_rows(result.r_squared, expected["r_squared"])
     for name in {"modification_indices", "effects"} & expected.keys():
         assert_rows(getattr(result, name)(), expected[name])
     for kind in expected.get("residuals", [[]])[0][4:]:
@@ -71,6 +79,7 @@ def test_a_fit_agrees_with_lavaan(path):
         wanted = np.array(expected["compare"][1:], dtype=float)
         np.testing.assert_allclose(table.to_numpy(float), wanted, rtol=1e-3)
 
-    again = semstudio.fit(result.syntax(), data, group=case.get("options", {}).get("group"))
+    of_data = {n: v for n, v in case.get("options", {}).items() if n not in WRITTEN_OUT}
+    again = semstudio.fit(result.syntax(), data, **of_data)
     assert again.table.canonical() == result.table.canonical()
     assert again.fit_measures == pytest.approx(result.fit_measures, abs=1e-6, nan_ok=True)

@@ -31,7 +31,11 @@ def random_point(seed):
     options = VARIANTS[seed % 3]
     source = Source(data, options.group)
     table = parameter_table(syntax + "\nf0_1 ~~ e*f0_1\nf1_2 ~~ e*f1_2", source, options)
-    ram, sample, rng = Ram(table), source.sample(table), np.random.default_rng(seed)
+    ram, sample, rng = (
+        Ram(table),
+        source.sample(table, Options("ML", "listwise")),
+        np.random.default_rng(seed),
+    )
     with numerics():
         theta = ram.parameters(starting_values(ram, sample).values)
     theta = theta * rng.uniform(0.8, 1.2, ram.q) + rng.uniform(0, 0.05, ram.q)

@@ -67,7 +67,7 @@ def test_a_mistake_is_named(hs, syntax, options, error, words):
 def test_rows_with_gaps_are_counted_and_keep_their_place_among_the_scores(hs):
     hs.loc[[3, 7], "x2"] = np.nan
     hs.index += 100
-    result = semstudio.fit(HS, hs)
+    result = semstudio.fit(HS, hs, missing="listwise")
     assert (result.n_used, result.n_read) == (299, 301)
     assert "299 of 301" in codes(result)["cases_dropped"].message
     scores, complete = result.factor_scores(), semstudio.fit(HS, hs.dropna(subset="x2"))

@@ -274,7 +274,7 @@ def test_a_likely_code_is_declared_missing_in_one_click(launch, hs):
     hs.loc[:2, "x4"] = 99
     user = launch(Project(semstudio.open_sample("holzinger_swineford").models, data=Dataset(hs)))
     user.press_button("Declare it missing")
-    assert "298 of 301" in user.strip
+    assert "FIML · 301 of 301" in user.strip
 
 
 def test_every_command_has_its_own_shortcut_and_the_palette_finds_it(user):

@@ -69,7 +69,7 @@ def test_a_model_is_drawn_before_its_data_arrive(launch, qtbot, hs, tmp_path):
     assert "No column for third" in user.checks
     assert user.canvas.figure.dashed == {user.item("third").id}
     user.drag_columns("x3", None, "third")
-    assert "296 of 301 cases" in user.strip
+    assert "FIML · 301 of 301 cases" in user.strip
     assert "x3 (5)" in user.checks
 
 

@@ -202,7 +202,8 @@ class User:
 
     @property
     def strip(self):
-        return self.reads(self.window.results.strip)
+        strip = self.window.results.strip
+        return f"{self.reads(strip)} {strip.findChild(QPushButton).text()}".strip()
 
     @property
     def checks(self):

@@ -31,6 +31,10 @@ def _headings() -> dict[str, tuple[Level, str]]:
         "undefined_quantity": ("caution", tr("A defined quantity has no value")),
         "weak_marker": ("caution", tr("The marker is weak")),
         "cases_dropped": ("caution", tr("Cases with gaps are left out")),
+        "pairwise": ("hint", tr("Gaps are left out pair by pair")),
+        "empty_cases": ("hint", tr("Some cases hold no information")),
+        "ordinal_predictor": ("hint", tr("An ordinal predictor is used as a number")),
+        "few_clusters": ("caution", tr("There are few clusters")),
         "cases_without_group": ("caution", tr("Cases with no group are left out")),
         "undeclared_missing": ("caution", tr("A value looks like a code for missing")),
         "correlation_matrix": ("caution", tr("The data are correlations")),
@@ -49,7 +53,25 @@ def of_error(diagram: Diagram, table: Table, error: SemError) -> Finding:
     if error.code == "name_clash":
         title = tr("A name is used twice")
     typed = error.code in ("unknown_label", "impossible_constraints") and diagram.constraints
-    repairs = (Repair(tr("Show constraints"), "tab_constraints"),) if typed else ()
+    repairs: tuple[Repair, ...] = (
+        (Repair(tr("Show constraints"), "tab_constraints"),) if typed else ()
+    )
+    if error.code in (
+        "bad_estimator",
+        "bad_missing",
+        "bad_convention",
+        "bad_weights",
+        "bad_clusters",
+        "needs_theta",
+    ):
+        title, repairs = (
+            tr("This way of estimating does not apply"),
+            (Repair(tr("Change the estimation"), "estimation"),),
+        )
+    if error.code == "bad_convention":
+        repairs += (Repair(tr("Follow lavaan"), "convention_lavaan"),)
+    if error.code == "too_many_categories":
+        repairs = (Repair(tr("Treat as continuous"), "mark_continuous"),)
     ids = _concerned(diagram, table, error)
     return Finding(error.code, "trouble", title, error.message, ids, repairs)
 
@@ -75,7 +97,10 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
         elif notice.code == "negative_variance":
             place = Place(diagram.named[notice.variables[0]].id, "variance")
             repairs.append(Repair(tr("Look for a missing arrow"), "tab_suggestions"))
-            if place.read(diagram).value is None:
+            if (
+                place.read(diagram).value is None
+                and notice.variables[0] not in result.table.scaled_items
+            ):
                 repairs.append(
                     Repair(tr("Keep it at 0 or above"), partial(limit, places=[place], lower=0.0))
                 )
@@ -93,6 +118,7 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
             repairs.append(Repair(tr("Declare it missing"), "declare_missing"))
         elif notice.code == "cases_dropped":
             ids = frozenset()  # Most surveys have gaps in every item.
+            repairs.append(Repair(tr("Change the estimation"), "estimation"))
         found.append(Finding(notice.code, level, title, notice.message, ids, tuple(repairs)))
     if all(finding.level != "trouble" for finding in found):
         yield Finding("converged", "ok", tr("Converged, with admissible estimates"))
@@ -145,7 +171,7 @@ def _misfit(result: Result) -> Iterator[Finding]:
             count=beyond, total=len(names) * (len(names) - 1) // 2
         )
     show = (Repair(tr("Show residuals"), "tab_residuals"),)
-    if result.fit_measures["pvalue"] < 0.05:
+    if result.fit_measures.get("pvalue_scaled", result.fit_measures["pvalue"]) < 0.05:
         yield Finding(
             "exact_fit_fails", "caution", tr("The exact-fit test fails"), detail, repairs=show
         )

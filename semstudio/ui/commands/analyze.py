@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,7 +13,8 @@ from semstudio.data.steps import with_step
 from semstudio.diagram.edits.structure import add_method_factor
 from semstudio.errors import SemError, listing
 from semstudio.errors.language import tr
-from semstudio.report.estimates import PROGRAMS
+from semstudio.project.project import Model
+from semstudio.report.method import PROGRAMS
 from semstudio.ui.commands.action import Action, Menu, has_drawing
 from semstudio.ui.commands.model import add_model
 from semstudio.ui.jobs import wait_for
@@ -62,6 +64,35 @@ def _scores(window: Window, method: str) -> None:
     document.said.emit(message.format(names=listing(scored.names[len(data.names) :])), True)
 
 
+def _estimate_with(window: Window, choices: Mapping[str, object], everywhere: bool = True) -> None:
+    project = window.document.project
+
+    def change(model: Model) -> dict[str, object]:
+        options = msgspec.structs.replace(model.options, **choices)
+        return {"options": options} if everywhere or model is project.model else {}
+
+    if (changed := project.with_each_model(change)) != project:
+        window.document.commit(tr("Change estimation"), changed)
+
+
+def _choose_estimation(window: Window) -> None:
+    from semstudio.analysis.source import situation_of  # NumPy loads after the window shows.
+    from semstudio.ui.dialogs.estimation import EstimationDialog
+
+    project = window.document.project
+    job = partial(situation_of, project.diagram, project.data, project.model.options)
+    dialog = EstimationDialog(window, project, wait_for(window, tr("Computing…"), job))
+    if dialog.ask():
+        _estimate_with(window, dialog.choices(), dialog.everywhere.isChecked())
+
+
+def _use_mlr(window: Window) -> None:
+    choices = {"estimator": "MLR"}
+    if window.document.project.model.options.missing == "pairwise":
+        choices["missing"] = "auto"
+    _estimate_with(window, choices | {"convention": "lavaan"})
+
+
 def _convention(name: str, title: str, key: str) -> Action:
     return Action(
         f"convention_{name}",
@@ -86,6 +117,15 @@ def analyze_menu() -> Menu:
     return Menu(
         tr("&Analyze"),
         [
+            Action(
+                "estimation",
+                tr("Estimation…"),
+                _choose_estimation,
+                ("E, E",),
+                about=tr("The estimator, missing values, clusters and weights."),
+            ),
+            Action("use_mlr", tr("Use robust ML (MLR)"), _use_mlr, ("E, R",), enabled=has_drawing),
+            None,
             Action(
                 "suggestions",
                 tr("Suggestions"),

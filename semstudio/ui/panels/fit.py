@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from semstudio.errors.language import tr
-from semstudio.report.estimates import PROGRAMS
 from semstudio.report.fit import exact_fit, fit_sheet
+from semstudio.report.method import PROGRAMS
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
 from semstudio.ui.panels.table_tab import Job, TableTab

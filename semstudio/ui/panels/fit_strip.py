@@ -1,23 +1,27 @@
 """The line of fit statistics under the canvas."""
 
+from collections.abc import Callable
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from semstudio.errors.language import tr
-from semstudio.report.estimates import headline, method_line
+from semstudio.report.estimates import headline
+from semstudio.report.method import method_line
 from semstudio.ui.live import LiveFit
-from semstudio.ui.widgets.basics import STRETCH, holding, label, row
+from semstudio.ui.widgets.basics import STRETCH, button, holding, label, row
 
 BY_IMPORTANCE = (0, 1, 2, 4, 5, 3)
 
 
 class FitStrip(QFrame):
-    def __init__(self, live: LiveFit) -> None:
+    def __init__(self, live: LiveFit, choose_method: Callable[[], object]) -> None:
         super().__init__()
         self._live, self._entries = live, 0
         self._pairs = [(label(role="muted"), label(role="heading")) for _ in BY_IMPORTANCE]
         self._slots = [holding(row(*pair, spacing=5)) for pair in self._pairs]
-        self._status, self._method = label(role="muted"), label(role="detail")
+        self._status, self._method = label(role="muted"), button("", choose_method, "link")
+        self._method.setToolTip(tr("Choose the estimator, and what to do with missing values"))
         parts = (*self._slots, self._status, STRETCH, self._method)
         self.setLayout(row(*parts, spacing=18, margins=(16, 0, 16, 0)))
         self.setFixedHeight(37)
@@ -44,7 +48,8 @@ class FitStrip(QFrame):
             status = tr("The fit appears here once there are data and a model.")
         self._status.setText(status)
         self._status.setVisible(bool(status))
-        self._method.setText(method_line(result) if result else "")
+        self._method.setText(method_line(result, brief=True) if result else "")
+        self._method.setVisible(bool(result))
         self._make_room()
 
     def _make_room(self) -> None:

@@ -109,6 +109,10 @@ class Inspector(QWidget):
             return tr("Caption"), tr("These words show live values: {words}").format(words=words)
         if isinstance(item, Variable):
             kind = tr("Latent variable") if item.latent else tr("Observed variable")
+            if result and item.name in result.table.ordinal:
+                kind = tr("Ordinal, {count} categories").format(
+                    count=result.table.ordinal[item.name] + 1
+                )
             data = self._document.project.data
             share = result.explained.get((item.name, 0)) if result and result.converged else None
             explained = "" if share is None or self._live.stale else f"R² {numbers.bounded(share)}"
@@ -118,6 +122,8 @@ class Inspector(QWidget):
             kind = tr("Error covariance") if item.ends & diagram.endogenous else tr("Covariance")
         else:
             kind = tr("Loading") if item.kind == "loading" else tr("Regression path")
+            if result and diagram.variable[item.target].name in result.table.ordinal:
+                kind += " · " + tr("probit")
         kind += (" · " + tr("added on a suggestion")) * item.suggested
         return describe(key_of(diagram, item)), kind
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from semstudio.diagram.edits import parameters
 from semstudio.diagram.edits.parameters import Place
 from semstudio.errors.language import tr
-from semstudio.model.table import MEAN
+from semstudio.model.table import MEAN, SCALE, THRESHOLD
 from semstudio.report import numbers
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
@@ -99,7 +99,11 @@ class ParameterEditor(QWidget):
         if result and result.converged and len(self._places) == 1:
             (id_, field), found = self._places[0], result.estimates
             for at, stated in enumerate(result.table.pattern):
-                if stated.origin == id_ and (stated.op == MEAN) == (field == "mean"):
+                if (
+                    stated.origin == id_
+                    and (stated.op == MEAN) == (field == "mean")
+                    and stated.op not in (THRESHOLD, SCALE)
+                ):
                     error = numbers.estimate(found.se[at])
                     texts = [
                         numbers.estimate(found.est[at], error=found.se[at])

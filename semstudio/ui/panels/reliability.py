@@ -6,7 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from semstudio.errors.language import tr
-from semstudio.report.reliability import fornell_larcker, htmt, reliability_sheet, vif_sheet
+from semstudio.report.reliability import (
+    fornell_larcker,
+    htmt,
+    irt_sheet,
+    reliability_sheet,
+    vif_sheet,
+)
 from semstudio.ui.document import Document
 from semstudio.ui.live import LiveFit
 from semstudio.ui.panels.table_tab import Job, TableTab
@@ -17,7 +23,7 @@ if TYPE_CHECKING:
 
 class ReliabilityTab(TableTab):
     def __init__(self, document: Document, live: LiveFit) -> None:
-        choices = tr("Reliability"), tr("Fornell-Larcker"), "HTMT", "HTMT2", "VIF"
+        choices = tr("Reliability"), tr("Fornell-Larcker"), "HTMT", "HTMT2", "VIF", "IRT"
         super().__init__(document, live, tr("Reliability"), *choices)
 
     def job(self, result: Result) -> Job:
@@ -27,10 +33,13 @@ class ReliabilityTab(TableTab):
             partial(htmt, result, geometric=False),
             partial(htmt, result, geometric=True),
             partial(vif_sheet, result),
+            partial(irt_sheet, result),
         ]
         return jobs[self.choice]
 
     def empty(self) -> str:
+        if self.choice == 5:
+            return tr("This needs ordinal items that load on one factor.")
         if self.choice == 4:
             return tr("No outcome has several predictors.")
         return tr("This needs more factors with two indicators or more.")

@@ -46,7 +46,7 @@ class ResultsPanel(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._document = document
-        self.strip, self.tabs = FitStrip(live), QTabWidget()
+        self.strip, self.tabs = FitStrip(live, lambda: run("estimation")), QTabWidget()
         self.estimates = EstimatesTab(document, live)
         self.fit = FitTab(document, live)
         self.residuals = ResidualsTab(document, live)
