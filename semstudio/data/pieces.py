@@ -49,33 +49,52 @@ def cuts(data: bytes, offset: int, delimiter: str, width: int) -> list[int]:
     return [*found, len(data)]
 
 
-def parsed(data: bytes, ends: Sequence[int], parse: Parser) -> pd.DataFrame:
-    """Return what parsing all the pieces at once would."""
-    columns = _columns(data, ends, parse, ())
-    if mixed := [at for at, parts in enumerate(columns) if not _alike(parts)]:
+class _Column:
+    """Numbers go straight to their place, so that the next piece can use the same memory."""
+
+    def __init__(self, most: int) -> None:
+        self._numbers, self._length = np.empty(most), 0
+        self._parts: list[pd.Series] = []
+        self._all_numbers = True
+
+    def add(self, part: pd.Series) -> None:
+        kind, end = part.dtype.kind, self._length + len(part)
+        if kind == "f" or (kind == "i" and not (np.abs(part.to_numpy()) >= 2**53).any()):
+            self._numbers[self._length : end] = part.to_numpy()
+            part = pd.Series(self._numbers[self._length : end], copy=False)
+        else:
+            self._all_numbers = False
+        self._parts.append(part)
+        self._length = end
+
+    @property
+    def is_mixed(self) -> bool:
+        if self._all_numbers:
+            return False
+        return len({str(part.dtype) for part in self._parts if part.notna().any()}) > 1
+
+    def whole(self) -> pd.Series:
+        if self._all_numbers:
+            return pd.Series(self._numbers[: self._length], copy=False)
+        return pd.concat(self._parts, ignore_index=True)
+
+
+def parsed(data: bytes, ends: Sequence[int], most_rows: int, parse: Parser) -> pd.DataFrame:
+    """Return what parsing all the pieces at once would, with whole numbers as floats."""
+
+    def read(texts: Sequence[int]) -> list[_Column]:
+        columns: list[_Column] = []
+        for start, end in pairwise(ends):
+            shares = np.interp((start, end), (0, len(data)), (0.2, 0.8)).tolist()
+            frame = parse(watched(io.BytesIO(data[start:end]), *shares), texts)
+            checkpoint()
+            columns = columns or [_Column(most_rows) for _ in frame]
+            for column, (_, part) in zip(columns, frame.items(), strict=True):
+                column.add(part)
+        return columns
+
+    columns = read(())
+    if mixed := [at for at, column in enumerate(columns) if column.is_mixed]:
         del columns  # Where 007 was read as a number, its text is lost.
-        columns = _columns(data, ends, parse, mixed)
-    table = {}
-    for at, parts in enumerate(columns):
-        checkpoint(0.75)
-        table[at] = pd.concat(parts, ignore_index=True)
-        parts.clear()
-    return pd.DataFrame(table, copy=False)
-
-
-def _columns(
-    data: bytes, ends: Sequence[int], parse: Parser, texts: Sequence[int]
-) -> list[list[pd.Series]]:
-    pieces = []
-    for start, end in pairwise(ends):
-        shares = np.interp((start, end), (0, len(data)), (0.2, 0.75)).tolist()
-        frame = parse(watched(io.BytesIO(data[start:end]), *shares), texts)
-        checkpoint()
-        pieces.append([column for _, column in frame.items()])
-    return [list(parts) for parts in zip(*pieces, strict=True)]
-
-
-def _alike(parts: Sequence[pd.Series]) -> bool:
-    if {str(part.dtype) for part in parts} <= {"int64", "float64"}:
-        return True
-    return len({str(part.dtype) for part in parts if part.notna().any()}) == 1
+        columns = read(mixed)
+    return pd.DataFrame({at: column.whole() for at, column in enumerate(columns)}, copy=False)

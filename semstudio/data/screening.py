@@ -79,7 +79,7 @@ class Normality(NamedTuple):
 
 def shape_of(values: Array) -> Shape:
     """Skew is m₃/m₂^1.5 and kurtosis m₄/m₂² - 3, over the values that are not missing."""
-    given = values[~np.isnan(values)]
+    given = values[np.isfinite(values)]
     n, missing = len(given), len(values) - len(given)
     if not n:
         return Shape(0, missing)
@@ -169,7 +169,7 @@ def missing_patterns(data: Dataset, names: Sequence[str]) -> list[Pattern]:
 def normality(data: Dataset, names: Sequence[str]) -> Normality:
     """Raises DataError where the columns' covariance matrix has no inverse."""
     values = _values(data, names)
-    complete = np.flatnonzero(~np.isnan(values).any(axis=1))
+    complete = np.flatnonzero(np.isfinite(values).all(axis=1))
     values = values[complete]
     n, p = values.shape
     if n <= p + 1:

@@ -1,5 +1,6 @@
 """Delimited text, as a grid."""
 
+import codecs
 import csv
 import io
 import re
@@ -24,7 +25,7 @@ from semstudio.errors.cancel import checkpoint
 from semstudio.errors.language import tr
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "gb18030", "cp950", "cp932", "cp1252"]
-_SAMPLE = 65536
+_SAMPLE, _SAMPLE_LINES = 65536, 150
 _DOCUMENT = re.compile(r'%PDF|\s*(<[?!]|<html|<table|\{\\rtf|\{\s*"|\[\s*[{\[])', re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
@@ -36,14 +37,15 @@ class TextGrid(Grid):
         """`source` is a file, or the text itself."""
         super().__init__([])
         checkpoint(0)
-        text = source if isinstance(source, str) else self._decode(source, options.encoding, found)
-        text = text.removeprefix("\ufeff")
+        if isinstance(source, str):
+            data = source.encode(errors="replace")
+        else:
+            data = self._as_utf8(source, options.encoding, found)
+        data = data.removeprefix(codecs.BOM_UTF8)
         checkpoint(0.15)
-        sample = text[:_SAMPLE]
+        sample = data[:_SAMPLE].decode(errors="ignore")
         if _DOCUMENT.match(sample) or len(_CONTROL.findall(sample)) > 2 + len(sample) / 20:
             raise DataError(tr("It is not a table in any format that can be read."), "unreadable")
-        data = text.encode(errors="replace")
-        del text
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         data = data.replace(b"\0", b"").rstrip(b"\x1a")  # padding, and DOS's end of file
@@ -53,11 +55,11 @@ class TextGrid(Grid):
         self.delimiter = found.delimiter = options.delimiter or _delimiter(sample)
         self._data = data.replace(b"\t", b" ") if self.delimiter == " " else data
 
-    def _decode(self, path: Path, encoding: str | None, found: Found) -> str:
+    def _as_utf8(self, path: Path, encoding: str | None, found: Found) -> bytes:
         raw, found.encoding = path.read_bytes(), encoding or ""
         if encoding:
             try:
-                return raw.decode(encoding)
+                return raw.decode(encoding).encode()
             except UnicodeError:
                 message = tr("It is not written in {encoding}. Choose another encoding.")
                 raise DataError(message.format(encoding=encoding), "bad_encoding") from None
@@ -69,7 +71,7 @@ class TextGrid(Grid):
         if not match.encoding.startswith(("utf", "ascii")):
             message = tr("The text was read as {encoding}. If names look wrong, choose another.")
             self.notes.append(Notice("encoding", message.format(encoding=match.encoding)))
-        return str(match)
+        return raw if match.encoding in ("ascii", "utf_8") else str(match).encode()
 
     def _records(self) -> Iterator[tuple[int, Row]]:
         """Yield each row with the line that it starts on; a quoted cell may span lines."""
@@ -119,7 +121,7 @@ class TextGrid(Grid):
         def parse(clip: bool) -> pd.DataFrame:
             whole = [offset, len(self._data)]
             ends = whole if clip else cuts(self._data, offset, self.delimiter, width)
-            frame = parsed(self._data, ends, partial(parse_rows, clip=clip))
+            frame = parsed(self._data, ends, self._lines + 1, partial(parse_rows, clip=clip))
             return frame.set_axis(pd.RangeIndex(start, start + len(frame)))
 
         try:
@@ -190,13 +192,16 @@ class TextGrid(Grid):
 
 
 def _delimiter(sample: str) -> str:
-    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", " "])
+    start = "\n".join(sample.split("\n")[:_SAMPLE_LINES])
+    dialect = clevercsv.Detector().detect(start, delimiters=[",", ";", "\t", " "])
     return (dialect and dialect.delimiter) or ","
 
 
 def _count(data: bytes, character: str, offset: int = 0) -> int:
     """Count an ASCII character, several times as fast as `bytes.count`."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8)[offset:] == ord(character)))
+    codes, step = np.frombuffer(data, np.uint8), 1 << 20
+    stretches = (codes[at : at + step] for at in range(offset, len(data), step))
+    return sum(int(np.count_nonzero(stretch == ord(character))) for stretch in stretches)
 
 
 def _uneven(line: int, count: int, width: int) -> DataError:
