@@ -29,12 +29,19 @@ def cell_text(value: object) -> str:
     return numbers.fixed(value, 0) if whole else numbers.exact(value)
 
 
+def _padded(text: str, decimals: int) -> str:
+    """Add zeros, so that a column's decimal points line up."""
+    whole, _, fraction = text.partition(".")
+    return f"{whole}.{fraction:0<{decimals}}" if decimals and "e" not in text else text
+
+
 class CasesModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.frame = pd.DataFrame()
         self.names: list[str] = []
         self.is_text: list[bool] = []
+        self.decimals: dict[int, int] = {}
         self.marked: frozenset[str] = frozenset()
         self.dataset: Dataset | None = None
         self._order: Sequence[int] | np.ndarray = ()
@@ -65,8 +72,9 @@ class CasesModel(QAbstractTableModel):
         """Return the text, and whether the value is missing. A declared code shows in brackets."""
         value = self.value(row, column)
         if value == value and value is not None:
-            fixed = self.dataset is not None and self.dataset.is_matrix
-            return numbers.estimate(value) if fixed else cell_text(value), False
+            if self.dataset is not None and self.dataset.is_matrix:
+                return numbers.estimate(value), False
+            return _padded(cell_text(value), self.decimals.get(column, 0)), False
         if self.dataset is None or self.dataset.is_matrix:
             return "", True
         hidden = self.dataset.hidden.get(self.names[column])
@@ -169,12 +177,16 @@ class CasesTable(QTableView):
         cells.show(frame, data)
         sample = frame.iloc[:: len(frame) // 25 + 1, :300].to_numpy(object).T.tolist()
         self.horizontalHeader().setDefaultSectionSize(104)
+        cells.decimals = {}
         for at, values in enumerate(sample):
             texts = [
                 cells.names[at][:18],
                 "(-99)" if not (data and data.is_matrix) else "−00.000",
                 *map(cell_text, values),
             ]
+            decimals = max(len(text.partition(".")[2]) for text in texts[2:] or [""])
+            if not cells.is_text[at] and decimals <= 4:  # Beyond, digits may have been rounded off.
+                cells.decimals[at] = decimals
             widest = max(map(measure, sorted(texts, key=len)[-4:]))
             self.setColumnWidth(at, min(widest + 34, 240))
         for bar, value in zip(bars, scrolled, strict=True):
