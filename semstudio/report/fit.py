@@ -208,7 +208,7 @@ def _lines(
         "": tr("Unscaled {name}"),
     }
     guidance = {
-        "scaled": tr("As Mplus reports it. The robust one suits the cut-offs better"),
+        "scaled": tr("As Mplus prints it"),
         "": tr("Not corrected: do not report"),
     }
 
