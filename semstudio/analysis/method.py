@@ -54,7 +54,7 @@ def against_estimator(options: Options, situation: Situation) -> str:
     if situation.matrix and (name not in FOR_MATRICES or situation.ordinal):
         message = tr("{name} needs the cases, and the data are a matrix.")
     elif situation.ordinal and name not in FOR_ORDINAL:
-        message = tr("{name} is for continuous variables, and the model has ordinal items.")
+        message = tr("{name} is for continuous variables. Ordinal items take WLSMV.")
     elif not situation.ordinal and name in ("WLSMV", "ULSMV"):
         message = tr("{name} is for ordinal items, and none is marked as ordinal in this model.")
     elif (options.cluster or options.weights) and name != "MLR":

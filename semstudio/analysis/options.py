@@ -1,6 +1,7 @@
 """The options of a fit. A project stores them all, so that a new default changes no old result."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -44,7 +45,7 @@ class Options(Struct, frozen=True):
     std_lv: bool = False
     convention: str = "lavaan"
     baseline: str = "independence"
-    ordered: tuple[str, ...] | None = None
+    ordered: tuple[str, ...] | bool | None = None
     parameterization: str = "delta"
     cluster: str | None = None
     weights: str | None = None
@@ -96,3 +97,11 @@ def did_you_mean(name: str, known: Sequence[str]) -> str:
     """Return a sentence to append to a message, or nothing."""
     match = nearest(name, known)
     return " " + tr("Did you mean {name}?").format(name=match) if match else ""
+
+
+def by_other_case(names: Collection[str], columns: Sequence[object]) -> dict[str, str]:
+    """Return the names that match exactly one column but for capitals, each with that column."""
+    texts = [column for column in columns if isinstance(column, str)]
+    counts = Counter(text.casefold() for text in (*names, *texts))
+    folded = {text.casefold(): text for text in texts}
+    return {n: folded[key] for n in names if (key := n.casefold()) in folded and counts[key] == 2}

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from semstudio.analysis.method import Situation, settled
-from semstudio.analysis.options import Options, did_you_mean
+from semstudio.analysis.options import Options, by_other_case, did_you_mean
+from semstudio.analysis.sparseness import sparse_pairs
 from semstudio.data.dataset import Dataset
 from semstudio.data.describe import undeclared_codes
 from semstudio.data.moments import Moments
@@ -41,6 +42,7 @@ class Source:
         self._dataset = data if isinstance(data, Dataset) else None
         self._group = group
         self._grouping: Grouping | None = None
+        self._respelled: dict[str, str] = {}
         self._last = _LAST.get(self._dataset) if self._dataset else None
         self.frame: pd.DataFrame | None = None
         self.matrices: list[Moments] = []
@@ -96,8 +98,12 @@ class Source:
     def marked_ordinal(self, table: Table, options: Options) -> list[str]:
         """Return the model's variables that the options, or else the data, declare ordinal."""
         marked = options.ordered
+        self._adopt_spelling(table)
+        if isinstance(marked, bool):  # As in lavaan, True means all that the model explains.
+            marked = tuple(n for n in table.observed if marked and n not in table.predictors)
         if marked is None:
             marked = self._dataset.ordinal if self._dataset else ()
+        marked = tuple(self._respelled.get(name, name) for name in marked)
         self._require_columns(marked)
         return [name for name in table.observed if name in marked]
 
@@ -149,7 +155,27 @@ class Source:
             message = tr("The data have no column for {names}.").format(names=listing(absent))
             raise DataError(message + self._hint(absent[0]), "unknown_column", absent)
 
+    def _adopt_spelling(self, table: Table) -> None:
+        """As in SPSS, x1 finds the column X1, unless that leaves a doubt."""
+        if not (absent := set(table.observed).difference(self.columns)):
+            return
+        spare = [c for c in self.columns if c not in table.variables and c != self._group]
+        found = {c: name for name, c in by_other_case(absent, spare).items()}
+        self._respelled |= found
+        self.columns = [found.get(name, name) for name in self.columns]
+        if self.frame is not None:
+            self.frame = self.frame.rename(columns=found)
+        self.matrices = [
+            Moments(
+                m.cov.rename(index=found, columns=found),
+                m.n,
+                None if m.means is None else m.means.rename(found),
+            )
+            for m in self.matrices
+        ]
+
     def _check_names(self, table: Table) -> None:
+        self._adopt_spelling(table)
         columns = set(self.columns)
         if not table.observed:
             raise ModelError(tr("The model has no observed variable."), "empty_model")
@@ -166,7 +192,7 @@ class Source:
             raise ModelError(message.format(name=self._group), "name_clash", [str(self._group)])
 
     def warnings(self, table: Table, sample: Sample, options: Options) -> list[Notice]:
-        found = list(_left_out(table, sample, options))
+        found = [*_left_out(table, sample, options), *sparse_pairs(table, sample)]
         if numbers := [
             name for name in self.marked_ordinal(table, options) if name in table.predictors
         ]:
@@ -224,20 +250,27 @@ def _left_out(table: Table, sample: Sample, options: Options) -> Iterator[Notice
             )
         yield Notice("empty_cases", message.format(used=sample.total, read=len(cases.values)))
     elif sample.total < sum(cases.read):
-        gaps = np.isnan(cases.values).sum(axis=0)
-        worst = [at for at in np.argsort(-gaps, kind="stable") if gaps[at]]
+        gaps = gap_counts(table, cases)
         message = tr(
             "{used} of {read} cases are used. The others have gaps in {names}, and are left out "
             "(listwise deletion). This assumes that values are missing completely at random."
         ).format(
             used=sample.total,
             read=len(cases.values),
-            names=listing(f"{table.observed[at]} ({gaps[at]})" for at in worst),
+            names=listing(f"{name} ({count})" for name, count in gaps.items()),
         )
         if len(table.groups) > 1:
             counts = zip(table.groups, cases.used, cases.read, strict=True)
             message += " " + "; ".join(f"{g}: {len(used)}/{read}" for g, used, read in counts) + "."
-        yield Notice("cases_dropped", message, tuple(table.observed[at] for at in worst))
+        yield Notice("cases_dropped", message, tuple(gaps))
+
+
+def gap_counts(table: Table, cases: Cases) -> dict[str, int]:
+    """Return the variables that have gaps, those with most first."""
+    gaps = np.isnan(cases.values).sum(axis=0)
+    return {
+        table.observed[at]: int(gaps[at]) for at in np.argsort(-gaps, kind="stable") if gaps[at]
+    }
 
 
 def variance_of(name: str, diagram: Diagram, data: Dataset | None, options: Options) -> float:

@@ -10,6 +10,7 @@ from semstudio.analysis.fit import fit_with
 from semstudio.analysis.options import Options
 from semstudio.analysis.result import Result
 from semstudio.data.dataset import ReadOptions
+from semstudio.data.history import carried_over
 from semstudio.data.read import read_dataset
 from semstudio.errors import DataError
 from semstudio.errors.language import tr
@@ -27,6 +28,8 @@ class Inputs:
         sheet: str | None,
         encoding: str | None,
         missing_code: list[str] | None,
+        delimiter: str | None,
+        header: int | None,
         **options: Any,
     ) -> None:
         self._name, self._options = model.stem, options
@@ -37,11 +40,17 @@ class Inputs:
             self._model, ignored = open_script(model)
             if ignored:
                 click.echo(ignored, err=True)
-        reading = ReadOptions(n, sheet, encoding, tuple(missing_code or ()))
+        reading = ReadOptions(n, sheet, encoding, tuple(missing_code or ()), delimiter, header)
         if data is None and reading != ReadOptions():
-            raise click.UsageError(tr("--n, --sheet, --encoding and --missing-code need --data."))
+            raise click.UsageError(
+                tr("The options for reading a file, such as --sheet, need --data.")
+            )
         self._data = read_dataset(data, reading) if data else None
-        for note in self._data.notes if self._data else ():
+        notes = self._data.notes if self._data else ()
+        if self._data and isinstance(self._model, Project) and self._model.data:
+            self._data, lost = carried_over(self._model.data, self._data)
+            notes += lost
+        for note in notes:
             click.echo(note.message, err=True)
 
     def project(self) -> Project:

@@ -62,6 +62,10 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--n", type=int, help=tr("The sample size of a matrix.")),
         click.option("--sheet", help=tr("The sheet of a workbook.")),
         click.option("--encoding", help=tr("The encoding of a text file, such as cp949.")),
+        click.option("--delimiter", help=tr("What stands between the cells of a text file.")),
+        click.option(
+            "--header", type=int, help=tr("The row of names, from 1. 0 if there is none.")
+        ),
         click.option("--missing-code", **several, help=tr("Values that stand for missing.")),
         click.option("--estimator", help=tr("ML, MLR, WLSMV and so on.")),
         click.option("--missing", help=tr("fiml, listwise or pairwise.")),

@@ -76,5 +76,5 @@ class FullInformation(NormalTheory):
                     terms = (u[:, rows] * v[:, columns] + v[:, rows] * u[:, columns]) * weights[
                         part
                     ]
-                    found.append(terms.reshape(-1, len(cells.u)))
+                    found.append(terms.reshape(len(terms) * len(rows), len(cells.u)))
                 yield found

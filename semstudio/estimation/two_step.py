@@ -11,7 +11,7 @@ import numpy as np
 from scipy import special
 
 from semstudio.errors.cancel import checkpoint
-from semstudio.estimation.algebra import chunks, outer
+from semstudio.estimation.algebra import chunks, outer, unit_scale
 from semstudio.estimation.layout import Layout
 from semstudio.estimation.polychoric import FAR, density, polychorics
 from semstudio.estimation.polyserial import pearson, polyserial
@@ -39,25 +39,33 @@ def two_step(values: Floats, categories: Mapping[int, Floats], layout: Layout) -
         checkpoint()
         scores = np.hstack([margins.scores(rows), pairs.scores(rows)])
         products += scores.T @ scores
-    same = margins.owner[:, None] == margins.owner
-    scale = 1 / np.sqrt(products.diagonal()[:first])
-    own = np.linalg.pinv(
-        products[:first, :first] * same * outer(scale, scale), hermitian=True
-    ) * outer(scale, scale)
+    information = products[:first, :first] * (margins.owner[:, None] == margins.owner)
+    for at in margins.two_valued:  # The scores of its mean and its variance are collinear.
+        both, variance = slice(*margins.first[at : at + 2]), margins.sd[at] ** 2
+        information[both, both] = (
+            np.diag([1 / variance, 0.5 / variance**2]) * margins.present[:, at].sum()
+        )
+    scale = outer(*[unit_scale(information)] * 2)
+    own = np.linalg.pinv(information * scale, hermitian=True) * scale
 
     # Correlations then become covariances, by the delta method.
     sd, rho = margins.sd, pairs.rho
     stretch = sd[pairs.rows] * sd[pairs.columns]
     by_variance = np.zeros((len(rho), first))
     for ends in (pairs.rows, pairs.columns):
-        at = np.flatnonzero(~layout.is_ordinal[ends])
-        by_variance[at, margins.first[ends[at]] + 1] = (rho * stretch / (2 * sd[ends] ** 2))[at]
-    second = (stretch / products.diagonal()[first:])[:, None]
+        of = np.flatnonzero(~layout.is_ordinal[ends])
+        by_variance[of, margins.first[ends[of]] + 1] = (rho * stretch / (2 * sd[ends] ** 2))[of]
+    second = (
+        stretch / np.where(pairs.curvature > 0, pairs.curvature, products.diagonal()[first:])
+    )[:, None]
     for _ in range(2):
         top = own @ products[:first]
         products = np.vstack(
             [top, second * products[first:] + (by_variance - second * pairs.cross) @ top]
         ).T
+
+    for at in margins.two_valued:  # At an even split, its variance varies only to second order.
+        products[margins.first[at] + 1, margins.first[at] + 1] += 2 * sd[at] ** 4 / n**2
 
     cov = np.diag(sd**2)
     cov[pairs.rows, pairs.columns] = cov[pairs.columns, pairs.rows] = rho * stretch
@@ -76,6 +84,7 @@ class _Margins:
     """Attributes:
     codes: (cases, p) ordinal answers from 0. A gap has `most`, one past the widest item's last.
     first: (p + 1,) where each variable's own statistics begin.
+    two_valued: the dummies among the variables that are taken as continuous.
     """
 
     def __init__(self, values: Floats, categories: Mapping[int, Floats]) -> None:
@@ -83,6 +92,12 @@ class _Margins:
         self.most = max(map(len, categories.values()))
         self.present = ~np.isnan(values)
         self.means, self.sd = np.nanmean(values, axis=0), np.nanstd(values, axis=0)
+        at_ends = (values == np.nanmin(values, axis=0)) | (values == np.nanmax(values, axis=0))
+        self.two_valued = [
+            at
+            for at in np.flatnonzero((at_ends == self.present).all(axis=0)).tolist()
+            if at not in categories
+        ]
         self.z = (values - self.means) / self.sd
         self.codes = np.full(values.shape, self.most, dtype=np.int16)
         self.thresholds = np.full((p, self.most + 1), FAR)
@@ -115,7 +130,11 @@ class _Margins:
 
 
 class _Pairs:
-    """`cross` is H's lower left block: each correlation's scores times those of the margins."""
+    """`cross` is H's lower left block: each correlation's scores times those of the margins.
+
+    Products of scores stand for second derivatives only under normality. So a dummy's Pearson
+    correlations take the derivatives themselves, and have their own in `curvature`.
+    """
 
     def __init__(self, margins: _Margins) -> None:
         self._margins, p = margins, len(margins.sd)
@@ -124,6 +143,7 @@ class _Pairs:
         ordinal = np.isin(np.arange(p), list(margins.categories))
         self._both = np.flatnonzero(ordinal[self.rows] & ordinal[self.columns])
         self._table = np.zeros((len(self._both), margins.most + 1, margins.most + 1))
+        self.curvature = np.zeros(len(self.rows))
         self._others: dict[int, Floats] = {}
         if len(self._both):
             self._polychoric()
@@ -171,6 +191,12 @@ class _Pairs:
         self._others[pair][here] = found[1]
         for at, own in ((x, found[2]), (y, found[3])):
             self.cross[pair, margins.first[at] : margins.first[at + 1]] = found[1] @ own
+        if y not in margins.categories and (x in margins.two_valued or y in margins.two_valued):
+            rho, count = found[0], here.sum()
+            self.curvature[pair] = count * (1 + rho**2) / (1 - rho**2) ** 2
+            for at in (x, y):
+                by_variance = -count * rho / (2 * margins.sd[at] ** 2 * (1 - rho**2))
+                self.cross[pair, margins.first[at] : margins.first[at + 1]] = 0.0, by_variance
 
     def scores(self, rows: slice) -> Floats:
         codes, width = self._margins.codes[rows], self._margins.most + 1

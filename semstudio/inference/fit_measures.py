@@ -11,6 +11,7 @@ from semstudio.inference import indices
 from semstudio.inference.baseline import Baseline
 from semstudio.inference.indices import Test, chisq_tail, ratio
 from semstudio.inference.robust_indices import robust_indices
+from semstudio.inference.scaling import SHIFTED
 from semstudio.model.ram import Floats
 from semstudio.model.table import Table
 
@@ -87,7 +88,10 @@ def _scaled_measures(sample: Sample, model: Baseline, baseline: Baseline) -> dic
         found[f"{prefix}pvalue_scaled"] = chisq_tail(*test)
         found[f"{prefix}chisq_scaling_factor"] = factor
     plain = indices.incremental(model.scaled.test, baseline.scaled.test)
-    plain |= indices.noncentral(model.scaled.test, sample.weight, groups)
+    # Without a shift, lavaan holds the plain chi-square against its expected value.
+    unshifted = sample.estimator not in SHIFTED and model.scaled.trace > 0
+    test = Test(model.chisq, model.scaled.trace) if unshifted else model.scaled.test
+    plain |= indices.noncentral(test, sample.weight, groups)
     known = math.isfinite(model.scaled.test.chisq)
     found |= {
         f"{name}_scaled": plain[name] if known else math.nan

@@ -14,6 +14,7 @@ from semstudio.inference.indices import RMSEA, Test, noncentral, ratio
 from semstudio.inference.moment_space import MomentSpace
 from semstudio.inference.precision import Precision
 from semstudio.inference.scaling import Scaled, chi_square
+from semstudio.model.table import MEAN, THRESHOLD
 
 
 class Misfit(NamedTuple):
@@ -46,12 +47,24 @@ def misfit(precision: Precision, scaled: Scaled) -> Misfit:
         kept = np.arange(len(layout))[layout.triangle]
         weight = layout.normal_weight(inverse)[:, layout.triangle, layout.triangle]
     trace = np.vdot(weight, space.residual_covariances(kept))
-    return Misfit(float(sample.n @ discrepancy), float(trace), solution.df)
+    df = _df_of_correlations(space) if sample.statistics else solution.df
+    return Misfit(float(sample.n @ discrepancy), float(trace), df)
+
+
+def _df_of_correlations(space: MomentSpace) -> int:
+    """The discrepancy cannot see restrictions on thresholds, so their df must not dilute it."""
+    table = space.point.ram.table
+    if all(row.by_default and not row.label for row in table.rows if row.op in (THRESHOLD, MEAN)):
+        return space.precision.solution.df
+    moving = space.jacobian @ space.precision.directions
+    moving = (moving / np.linalg.norm(moving, axis=(0, 1)))[:, space.layout.triangle]
+    flat = moving.reshape(-1, moving.shape[-1])
+    return len(flat) - int(np.linalg.matrix_rank(flat, 1e-8))
 
 
 def robust_indices(model: Misfit, baseline: Misfit, cases: float, groups: int) -> dict[str, float]:
     own, null = model.chisq - model.trace, baseline.chisq - baseline.trace
-    if math.isnan(own):
+    if math.isnan(own) or (model.df and not model.trace > 0):
         return dict.fromkeys(
             ("cfi_robust", "tli_robust", *(f"{name}_robust" for name in RMSEA)), math.nan
         )

@@ -12,7 +12,7 @@ from semstudio.errors import FileError, Notice, SemError
 from semstudio.errors.language import tr
 from semstudio.project.project import Model, Project
 
-VERSION = 2
+VERSION = 1
 SCORES = ".scores.f64"
 
 

@@ -48,10 +48,15 @@ def treatments() -> dict[str, tuple[str, str]]:
 
 
 def index_kind(measures: Mapping[str, float]) -> str:
-    """Return which CFI, TLI and RMSEA to lead with. Robust ones need a positive definite matrix."""
+    """Return which CFI, TLI and RMSEA to lead with.
+
+    For ordinal items the robust ones need a positive definite matrix, and are blind to thresholds
+    that are held equal across groups.
+    """
     if "chisq_scaled" not in measures:
         return ""
-    return "scaled" if math.isnan(measures["cfi_robust"]) else "robust"
+    ordinal_groups = measures["ngroups"] > 1 and math.isnan(measures["logl"])
+    return "scaled" if ordinal_groups or math.isnan(measures["cfi_robust"]) else "robust"
 
 
 def of_kind(measures: Mapping[str, float], kind: str) -> dict[str, float]:

@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +9,7 @@ from click.testing import CliRunner
 import semstudio
 from semstudio.cli import libraries
 from semstudio.cli.main import main
+from semstudio.data.steps import Reverse
 from tests.models import HS
 
 
@@ -77,3 +79,18 @@ def test_a_lacking_library_is_answered_with_the_packages_to_install(monkeypatch)
     printed = CliRunner().invoke(main, [])
     assert printed.exit_code == 2
     assert "apt-get install libegl1" in printed.stderr
+
+
+def test_capitals_in_the_header_do_not_matter_unless_two_columns_fit(run, hs):
+    hs.rename(columns=str.upper).to_csv("hs.csv", index=False)
+    assert "χ²(24) 85.306" in run("fit", HS).stdout
+    hs.rename(columns={"x1": "AB"}).assign(Ab=hs.x9).to_csv("hs.csv", index=False)
+    assert "no column for ab" in run("fit", HS.replace("x1", "ab")).stderr
+
+
+def test_a_projects_steps_carry_over_to_other_data(run, hs):
+    project = semstudio.open_sample("holzinger_swineford")
+    data = semstudio.with_step(project.data, Reverse(("x2",), 0, 10, suffix=""))
+    semstudio.save_project(replace(project, data=data), "study.semproj")
+    printed = CliRunner().invoke(main, ["fit", "study.semproj", "--data", "hs.csv", "--json"])
+    assert json.loads(printed.stdout)["parameters"][1]["est"] == pytest.approx(-0.554, abs=1e-3)

@@ -1,5 +1,7 @@
 """FIML, robust and ordinal estimation, beyond the cases that `test_lavaan.py` holds to lavaan."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -213,3 +215,50 @@ def test_variables_never_seen_together_are_named(data):
     apart = data.assign(x1=data.x1[:150], x2=data.x2[150:])
     with pytest.raises(semstudio.DataError, match="both x1 and x2"):
         semstudio.fit(two("x"), apart)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.35])
+def test_a_dummy_predicts_ordinal_items_whatever_its_coding(data, share):
+    cases = data[:300].assign(z=(data.x7[:300].rank(method="first") <= 300 * share) * 1.0)
+    model = "v =~ o1 + o2 + o3\nv ~ z\nx9 ~ b*z"
+    fits = [
+        semstudio.fit(model, cases.assign(z=z), ordered=ITEMS)
+        for z in (cases.z, 2 - cases.z, 10 * cases.z - 5)
+    ]
+    assert [result.warnings for result in fits] == [[], [], []]
+    assert np.ptp([result.fit_measures["chisq_scaled"] for result in fits]) < 1e-5
+    found = fits[0].parameters.set_index(["lhs", "op", "rhs"])
+    assert found.se["z", "~1", ""] == pytest.approx(np.sqrt(share * (1 - share) / 299))
+
+    # With a normal outcome, the slope's error is that of a difference between two means.
+    cases = pd.concat([cases] * 10)
+    cases["x9"] = 0.5 * cases.z + np.random.default_rng(0).standard_normal(len(cases))
+    slope = semstudio.fit("x9 ~ z\no1 ~ z", cases, ordered=["o1"]).parameters.iloc[0]
+    by_group = cases.groupby("z").x9
+    assert slope.se == pytest.approx(
+        np.sqrt((by_group.var(ddof=0) / by_group.size()).sum()), rel=0.02
+    )
+
+
+@pytest.mark.parametrize(
+    "options", [{"estimator": "MLR"}, {"estimator": "MLMV"}, {"ordered": ["o3"]}]
+)
+def test_without_convergence_the_scaled_measures_are_blank(data, options):
+    result = semstudio.fit(two("x").replace("x3", "o3"), data, **options)
+    failed = type(result)(replace(result.solution, converged=False), result.options, list)
+    assert np.isnan(failed.fit_measures["rmsea_robust"])
+    assert failed.fit_table().model.df == 8
+
+
+def test_a_saturated_model_with_gaps_has_no_suggestions(data):
+    assert (
+        semstudio.fit("m2 ~ m1\nm3 ~ m2 + m1", data, estimator="MLR").modification_indices().empty
+    )
+
+
+def test_pairs_that_rest_on_too_little_are_named(data):
+    def named(cases):
+        return {n.code: n.variables for n in semstudio.fit(two("o"), cases, ordered=True).warnings}
+
+    assert named(data.assign(o1=data.o1[:160], o2=data.o2[145:]))["low_coverage"] == ("o1", "o2")
+    assert named(data.assign(o5=data.o4))["extreme_polychoric"] == ("o4", "o5")

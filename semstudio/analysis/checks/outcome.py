@@ -7,11 +7,12 @@ import numpy as np
 
 from semstudio.analysis.checks.finding import Finding, Level, Repair
 from semstudio.analysis.result import Result
+from semstudio.analysis.source import gap_counts
 from semstudio.diagram.drawing import FREE, Diagram, Id
 from semstudio.diagram.edits.factors import make_marker
 from semstudio.diagram.edits.labels import drop
 from semstudio.diagram.edits.parameters import Place, limit
-from semstudio.errors import DataError, Notice, SemError
+from semstudio.errors import DataError, Notice, SemError, listing
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import numerics
 from semstudio.inference.admissibility import stability_index
@@ -34,6 +35,8 @@ def _headings() -> dict[str, tuple[Level, str]]:
         "pairwise": ("hint", tr("Gaps are left out pair by pair")),
         "empty_cases": ("hint", tr("Some cases hold no information")),
         "ordinal_predictor": ("hint", tr("An ordinal predictor is used as a number")),
+        "low_coverage": ("caution", tr("Few cases have both values")),
+        "extreme_polychoric": ("caution", tr("Two items correlate almost perfectly")),
         "few_clusters": ("caution", tr("There are few clusters")),
         "cases_without_group": ("caution", tr("Cases with no group are left out")),
         "undeclared_missing": ("caution", tr("A value looks like a code for missing")),
@@ -132,6 +135,12 @@ def of_result(diagram: Diagram, result: Result) -> Iterator[Finding]:
     yield from found
     if result.converged and result.fit_measures["df"]:
         yield from _misfit(result)
+    if result.missing == "fiml" and (cases := result.solution.sample.cases):
+        gaps = (f"{name} ({count})" for name, count in gap_counts(result.table, cases).items())
+        detail = tr("There are gaps in {names}. This assumes that values are missing at random.")
+        yield Finding(
+            "fiml", "hint", tr("FIML uses every answer"), detail.format(names=listing(gaps, most=4))
+        )
 
 
 def _impossible_error_covariance(result: Result, notice: Notice) -> Id | None:

@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QComboBox,
     QGridLayout,
-    QListWidget,
-    QListWidgetItem,
     QRadioButton,
     QWidget,
 )
@@ -63,16 +61,31 @@ class EstimationDialog(Dialog):
         super().__init__(parent, tr("Estimation"))
         self._options = options = project.model.options
         self._situation, data = situation, project.data
-        columns = [] if data is None or data.is_matrix else [n for n in data.names if n not in project.diagram.named]
+        columns = (
+            []
+            if data is None or data.is_matrix
+            else [n for n in data.names if n not in project.diagram.named]
+        )
         numeric = [name for name in columns if data and not data.is_text(name)]
         automatic = {"auto": (tr("Automatic"), tr("Follows the data: now {name}."))}
-        self.estimator = Explained(automatic | {n: (n, about) for n, about in estimators().items()}, options.estimator)
-        titles = {n: (title[0].upper() + title[1:], about) for n, (title, about) in treatments().items()}
+        self.estimator = Explained(
+            automatic | {n: (n, about) for n, about in estimators().items()}, options.estimator
+        )
+        titles = {
+            n: (title[0].upper() + title[1:], about) for n, (title, about) in treatments().items()
+        }
         self.missing = Explained(automatic | titles, options.missing)
-        self.cluster, self.weights = _menu(columns, options.cluster), _menu(numeric, options.weights)
+        self.cluster, self.weights = (
+            _menu(columns, options.cluster),
+            _menu(numeric, options.weights),
+        )
         self.parameterization = Segmented(tr("Delta"), tr("Theta"))
-        self.parameterization.show_choice(CHOICES["parameterization"].index(options.parameterization))
-        self.parameterization.setToolTip(tr("Whether an ordinal item's total variance or its error variance is 1"))
+        self.parameterization.show_choice(
+            CHOICES["parameterization"].index(options.parameterization)
+        )
+        self.parameterization.setToolTip(
+            tr("Whether an ordinal item's total variance or its error variance is 1")
+        )
         self.auxiliary = Choices(tr("Auxiliary"))
         self.auxiliary.setFixedHeight(108)
         self.auxiliary.setToolTip(tr("Columns outside the model that predict the missing values"))
@@ -80,21 +93,40 @@ class EstimationDialog(Dialog):
         self.auxiliary.addItems(self._candidates)
         for at in range(len(options.auxiliary)):
             self.auxiliary.item(at).setSelected(True)
-        self.everywhere = QCheckBox(tr("For all the project's models, so that they can be compared"))
+        self.everywhere = QCheckBox(
+            tr("For all the project's models, so that they can be compared")
+        )
         self.everywhere.setChecked(True)
         self._trouble = label(role="detail", wrap=True)
-        design = form((tr("Clusters"), self.cluster), (tr("Weights"), self.weights), (tr("Ordinal items"), self.parameterization))
+        design = form(
+            (tr("Clusters"), self.cluster),
+            (tr("Weights"), self.weights),
+            (tr("Ordinal items"), self.parameterization),
+        )
         design.setRowVisible(self.parameterization, situation.ordinal)
-        gaps = tr("Missing values") if situation.gaps else tr("Missing values (this model has none)")
+        gaps = (
+            tr("Missing values") if situation.gaps else tr("Missing values (this model has none)")
+        )
         self.lay_out(
-            *(label(tr("Estimator"), "heading"), self.estimator, label(gaps, "heading"), self.missing),
+            *(
+                label(tr("Estimator"), "heading"),
+                self.estimator,
+                label(gaps, "heading"),
+                self.missing,
+            ),
             row(design, form((tr("Auxiliary"), self.auxiliary)), spacing=24),
             self._trouble,
             self.everywhere,
         )
         self.everywhere.setVisible(len(project.models) > 1)
         self.setMinimumWidth(660)
-        for signal in (self.estimator.changed, self.missing.changed, self.auxiliary.itemSelectionChanged, self.cluster.activated, self.weights.activated):
+        for signal in (
+            self.estimator.changed,
+            self.missing.changed,
+            self.auxiliary.itemSelectionChanged,
+            self.cluster.activated,
+            self.weights.activated,
+        ):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -114,13 +146,38 @@ class EstimationDialog(Dialog):
         def with_(**changes: str) -> Options:
             return settled(replace(options, **changes), situation)
 
-        reasons = {name: against_estimator(with_(estimator=name), situation) for name in estimators()}
+        reasons = {
+            name: against_estimator(with_(estimator=name), situation) for name in estimators()
+        }
         self.estimator.explain(reasons, with_(estimator="auto").estimator)
         reasons = {name: against_missing(with_(missing=name), situation) for name in treatments()}
         self.missing.explain(reasons, treatments()[with_(missing="auto").missing][0])
         trouble = against_estimator(with_(), situation) or against_missing(with_(), situation)
-        self._trouble.setText(trouble)
-        self._trouble.setVisible(bool(trouble))
+        chosen, unavailable = with_(), []
+        for widget, in_use, possible, reason in (
+            (
+                self.cluster,
+                options.cluster,
+                chosen.estimator in ("ML", "MLR"),
+                tr("Clusters need MLR."),
+            ),
+            (
+                self.weights,
+                options.weights,
+                chosen.estimator in ("ML", "MLR"),
+                tr("Weights need MLR."),
+            ),
+            (
+                self.auxiliary,
+                options.auxiliary,
+                chosen.missing == "fiml",
+                tr("Auxiliary variables need FIML."),
+            ),
+        ):
+            widget.setEnabled(possible or bool(in_use))  # What is on can always be turned off.
+            unavailable += [] if widget.isEnabled() else [reason]
+        self._trouble.setText(trouble or " ".join(unavailable))
+        self._trouble.setVisible(bool(trouble or unavailable))
         self.ok.setEnabled(not trouble)
 
 

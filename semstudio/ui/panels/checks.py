@@ -80,7 +80,9 @@ class ChecksPanel(QWidget):
         if self._live.stale:  # It was worked out for an older model.
             return
         if isinstance(repair.edit, str):
-            self.document.select(finding.ids or self.document.selection)
+            ids = finding.ids or self.document.selection
+            self.document.select(frozenset())  # so that these count as selected last
+            self.document.select(ids)
             self._run(repair.edit)
         else:
             self.document.edit(repair.text, repair.edit)

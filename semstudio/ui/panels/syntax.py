@@ -1,5 +1,6 @@
 """The model as lavaan syntax. An edit on either side updates the other, and the layout stays."""
 
+import json
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -55,7 +56,13 @@ class SyntaxTab(Tab):
 
     def subject(self) -> object:
         model = self.document.project.model
-        return model.diagram.statement, model.syntax, model.syntax_draft, self._groups()
+        return (
+            model.diagram.statement,
+            model.syntax,
+            model.syntax_draft,
+            self._groups(),
+            self._ordinal(),
+        )
 
     def fill(self) -> None:
         self.text.show_text(self._written)
@@ -73,8 +80,15 @@ class SyntaxTab(Tab):
                 else model.syntax * ("~" not in model.syntax)
             )
             if read_syntax(model.syntax, table.groups).canonical() == table.canonical():
-                text = model.syntax
+                return model.syntax
+            if names := [name for name in self._ordinal() if name in table.endogenous]:
+                listed = json.dumps(names, ensure_ascii=False)[1:-1]
+                text = f"# ordered = c({listed})\n\n{text}"
         return text
+
+    def _ordinal(self) -> tuple[str, ...]:
+        data = self.document.project.data
+        return data.ordinal if data else ()
 
     def _paste(self, text: str) -> None:
         """A whole script stands for a whole model, so it takes the place of the text."""
