@@ -18,18 +18,23 @@ from semstudio.model.table import MEAN, THRESHOLD
 
 
 class Misfit(NamedTuple):
-    """A normal-theory chi-square, and its expected value if the model is right."""
+    """A normal-theory chi-square, and its expected value if the model is right.
+
+    `shifted` is MLMV's own test, from which its RMSEA takes the interval.
+    """
 
     chisq: float
     trace: float
     df: int
+    shifted: Scaled | None = None
 
 
 def misfit(precision: Precision, scaled: Scaled) -> Misfit:
     """With gaps follow Zhang and Savalei (2023), and for ordinal items Savalei (2021)."""
     solution, sample = precision.solution, precision.solution.sample
     if not (solution.df and solution.converged and (sample.patterns or sample.statistics)):
-        return Misfit(chi_square(solution), scaled.trace, solution.df)
+        shifted = scaled if sample.estimator == "MLMV" else None
+        return Misfit(chi_square(solution), scaled.trace, solution.df, shifted)
     space, implied = MomentSpace(precision), solution.implied
     layout, cov = space.layout, implied.fitted_cov
     inverse, log_det = invert_definite(cov)
@@ -70,6 +75,10 @@ def robust_indices(model: Misfit, baseline: Misfit, cases: float, groups: int) -
         )
     factor = model.trace / model.df if model.df else 1.0
     found = noncentral(Test(model.chisq / factor, model.df), cases / factor, groups)
+    if model.shifted:
+        found = noncentral(model.shifted.test, cases / model.shifted.factor, groups) | {
+            "rmsea": found["rmsea"]
+        }
     return {
         "cfi_robust": 1 - own / max(null, own) if own > 0 else 1.0,
         "tli_robust": 1 - ratio(own * baseline.df, null * model.df) if model.df else 1.0,
