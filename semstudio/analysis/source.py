@@ -12,6 +12,7 @@ from semstudio.analysis.options import Options, by_other_case, did_you_mean
 from semstudio.analysis.sparseness import sparse_pairs
 from semstudio.data.dataset import Dataset
 from semstudio.data.describe import undeclared_codes
+from semstudio.data.missing import inherited_codes
 from semstudio.data.moments import Moments
 from semstudio.diagram.convert import to_table
 from semstudio.diagram.drawing import Diagram
@@ -215,6 +216,8 @@ class Source:
         if sample.cases:
             columns = zip(table.observed, sample.cases.values.T, strict=True)
             found += undeclared_codes(dict(columns))
+        if self._dataset:
+            found += inherited_codes(self._dataset, table.observed)
         if any(matrix.is_correlation for matrix in self.matrices):
             message = tr(
                 "The data are correlations with no standard deviations. Standard errors, equality "

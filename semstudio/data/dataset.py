@@ -62,6 +62,8 @@ class Dataset:
 
     `table` and `columns` are the data after all `steps`. `as_read` has them before any.
     `hidden` holds, by column and case, the declared codes that the table shows as missing.
+    `inputs` names what each computed column was made from. `first_values` has the columns that a
+    step replaced, as they were before that. Missing codes refer to those values.
     """
 
     table: pd.DataFrame | Moments
@@ -72,6 +74,8 @@ class Dataset:
     steps: tuple[Step, ...] = ()
     original: Dataset | None = None
     hidden: Mapping[str, pd.Series] = field(default_factory=dict)
+    inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    first_values: Mapping[str, pd.Series] = field(default_factory=dict)
 
     @property
     def as_read(self) -> Dataset:

@@ -27,6 +27,7 @@ class Draft:
         self.data = data
         self.table = data.table
         self.columns, self.hidden = dict(data.columns), dict(data.hidden)
+        self.inputs, self.first_values = dict(data.inputs), dict(data.first_values)
         self._written: dict[str, pd.Series] = {}
 
     @property
@@ -67,7 +68,9 @@ class Draft:
         checkpoint()
         self._written[name] = values
 
-    def add(self, name: str, values: pd.Series, info: ColumnInfo) -> None:
+    def add(
+        self, name: str, values: pd.Series, info: ColumnInfo, inputs: Sequence[str] = ()
+    ) -> None:
         if not name.strip():
             raise DataError(tr("Give the new column a name."), "bad_step")
         if name in self.table.columns or name in self._written:
@@ -76,17 +79,18 @@ class Draft:
         check_shape(len(values), len(self.table.columns) + len(self._written) + 1)
         self.put(name, values)
         self.columns[name] = info
+        self.inputs[name] = tuple(inputs)
 
     def derive(self, name: str, suffix: str, values: pd.Series, how: str, **fields: Any) -> None:
         """Add a changed copy of a column, or with no suffix put it in the column's place."""
         old = self.data.info(name)
         info = ColumnInfo(f"{old.label or name} ({how})", **fields)
         if suffix:
-            self.add(name + suffix, values, info)
-        else:  # Its codes were those of the old values.
+            self.add(name + suffix, values, info, [name])
+        else:
             self.put(name, values)
-            self.columns[name] = info
-            self.hidden.pop(name, None)
+            self.columns[name] = structs.replace(info, declared_missing=old.declared_missing)
+            self.first_values.setdefault(name, self.cases[name])
 
     def finished(self, step: Step) -> Dataset:
         table = self.table
@@ -99,6 +103,8 @@ class Draft:
             table=table,
             columns=self.columns,
             hidden=self.hidden,
+            inputs=self.inputs,
+            first_values=self.first_values,
             steps=(*data.steps, step),
             original=data.as_read,
         )

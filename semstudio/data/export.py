@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from semstudio.data.cells import DASHES, as_number, as_text
 from semstudio.data.dataset import Dataset
 from semstudio.data.draft import cases_of
 
@@ -20,6 +21,8 @@ def data_bytes(data: Dataset, suffix: str) -> bytes:
 
     def inert(text: str) -> str:
         """Keep a spreadsheet from taking text for a formula."""
+        if text in DASHES or as_number(text) is not None:
+            return text
         return f"'{text}" if re.match(r"\s*[=+\-@]", text) else text
 
     texts = {
@@ -45,9 +48,7 @@ def _spss(data: Dataset, table: pd.DataFrame) -> bytes:
             n for k in count(1) if (n := stem if k == 1 else f"{stem}_{k}").casefold() not in taken
         )
     labels = [data.info(name).label or (name if names[name] != name else None) for name in names]
-    values: Any = {
-        names[n]: dict(data.info(n).value_labels) for n in names if data.info(n).value_labels
-    }
+    values: Any = {names[n]: found for n in names if (found := _value_labels(data, n))}
     with TemporaryDirectory() as folder:
         path = Path(folder) / "data.sav"
         pyreadstat.write_sav(
@@ -55,5 +56,22 @@ def _spss(data: Dataset, table: pd.DataFrame) -> bytes:
             str(path),
             column_labels=labels,
             variable_value_labels=values,
+            variable_measure={names[name]: _measure(data, name) for name in names},
         )
         return path.read_bytes()
+
+
+def _value_labels(data: Dataset, name: str) -> dict[float | str, str]:
+    """SPSS wants values of the column's own type, so the labels of Stata's .a to .z are left."""
+    labels = data.info(name).value_labels
+    if data.is_text(name):
+        return {as_text(value): label for value, label in labels}
+    numbers = ((as_number(as_text(value)), label) for value, label in labels)
+    return {number: label for number, label in numbers if number is not None}
+
+
+def _measure(data: Dataset, name: str) -> str:
+    info = data.info(name)
+    if info.kind != "continuous":
+        return "ordinal" if info.kind == "ordinal" else "nominal"
+    return info.measure or ("nominal" if data.is_text(name) else "scale")

@@ -64,6 +64,12 @@ def read_matrix(grid: Grid, options: ReadOptions, report: Found) -> Dataset:
     elif correlations:
         message = tr("The matrix holds correlations without standard deviations.")
         notes.append(Notice("correlations_only", message))
+    elif deviations is None and _may_be_correlations(found, values):
+        message = tr(
+            "The matrix was read as covariances, though its diagonal lies between 0 and 1. If it "
+            "holds correlations with reliabilities or roots of AVE there, put 1 on the diagonal."
+        )
+        notes.append(Notice("diagonal", message))
     sizes = _stated_sizes(found)
     if n is None:
         n = _only_size(sizes, names)
@@ -213,6 +219,12 @@ def _are_correlations(found: Printed, values: Array, deviations: Array | None) -
         or any("*" in cell for row in found.cells for cell in row)
         or bool(_CORRELATION.search(found.prose))
     )
+
+
+def _may_be_correlations(found: Printed, values: Array) -> bool:
+    if found.correlations is not None or _COVARIANCE.search(found.prose):
+        return False
+    return bool((values.diagonal() > 0).all() and np.nanmax(np.abs(values)) < 1)
 
 
 def _replace_diagonal(values: Array) -> list[Notice]:

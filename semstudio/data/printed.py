@@ -192,16 +192,17 @@ def _arrange(header: Row, lines: list[_Line], lined_up: bool) -> Printed | None:
         found.names = [*_pick(header, columns), ""][:p] if columns != by_number else [""] * p
     for j, cell in enumerate(header):
         if j >= start and j not in columns and (kind := statistic(cell)):
-            found.statistics[kind] = column = [_pick(row, [j])[0] for row in rows]
-            pairs = [pair for cell in column if (pair := _MEAN_AND_SD.fullmatch(plain(cell)))]
-            if kind == "mean" and len(pairs) == p:
-                found.statistics |= {"mean": [m[1] for m in pairs], "sd": [m[2] for m in pairs]}
+            found.statistics[kind] = [_pick(row, [j])[0] for row in rows]
     for line in others:
         values = [cell for cell in line.cells if cell]
         if kind := statistic(line.label):
             found.statistics[kind] = (
                 values if len(values) in (1, p) else [*_pick(line.cells, columns), ""][:p]
             )
+    means = found.statistics.get("mean", [])
+    pairs = [pair for cell in means if (pair := _MEAN_AND_SD.fullmatch(plain(cell)))]
+    if len(pairs) == p:
+        found.statistics |= {"mean": [m[1] for m in pairs], "sd": [m[2] for m in pairs]}
     return found
 
 

@@ -32,7 +32,10 @@ class SetLabel(_Step, frozen=True, tag="label"):
 
 
 class DeclareMissing(_Step, frozen=True, tag="missing"):
-    """With `only`, the codes declared before, by the file too, count as answers again."""
+    """The codes are values as the file has them, or as first computed, before any step in place.
+
+    With `only`, the codes declared before, by the file too, count as answers again.
+    """
 
     columns: tuple[str, ...]
     codes: tuple[Code, ...]
@@ -72,10 +75,14 @@ class Merge(_Step, frozen=True, tag="merge"):
 
 
 class Dummies(_Step, frozen=True, tag="dummies"):
-    """A column of 0 and 1 for each category but the `reference`."""
+    """A column of 0 and 1 for each category but the `reference`.
+
+    Making the step fills in `names`, each category's column, so that other data get the same.
+    """
 
     column: str
     reference: Value
+    names: tuple[tuple[str, str], ...] = ()
 
 
 class ScaleMean(_Step, frozen=True, tag="mean"):

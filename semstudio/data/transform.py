@@ -2,23 +2,27 @@
 
 import operator
 import re
+from collections import Counter
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Any, assert_never, get_args
 
 import numpy as np
 import pandas as pd
+from msgspec import structs
 
 from semstudio.data import steps
-from semstudio.data.cells import as_text
-from semstudio.data.codes import parse_codes, written
+from semstudio.data.cells import as_number, as_text
+from semstudio.data.codes import written
 from semstudio.data.dataset import ColumnInfo, Dataset, Kind
 from semstudio.data.draft import Draft, cases_of
-from semstudio.data.missing import hide, reveal
+from semstudio.data.missing import hide, reveal, typed_codes
 from semstudio.errors import DataError, listing
 from semstudio.errors.language import tr
 
 MOST_CATEGORIES = 100
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_SIGNS = str.maketrans({"<": "lt", ">": "gt", "=": "eq", "≤": "le", "≥": "ge", "+": "plus"})
 
 
 def applied(data: Dataset, step: steps.Step) -> Dataset:
@@ -42,7 +46,7 @@ def applied(data: Dataset, step: steps.Step) -> Dataset:
         case steps.Merge():
             _merge(draft, step)
         case steps.Dummies():
-            _dummies(draft, step)
+            step = _dummies(draft, step)
         case steps.ScaleMean():
             _mean(draft, step.columns, step.name, step.minimum)
         case steps.Parcels():
@@ -60,6 +64,36 @@ def applied(data: Dataset, step: steps.Step) -> Dataset:
         case _:
             assert_never(step)
     return draft.finished(step)
+
+
+def check_words(data: Dataset, step: steps.Step) -> None:
+    """Refuse a new step whose words match nothing, since it would do so in silence.
+
+    A step that is made again is not asked, because other data may well lack a word.
+    """
+    if isinstance(step, steps.Filter):
+        for condition in step.conditions:
+            name = condition.column
+            if condition.test in ("=", "!=") and data.is_text(name):
+                for word in map(as_text, condition.values):
+                    if not (cases_of(data)[name] == word).any():
+                        message = tr("No case has “{value}” in {name}.")
+                        raise DataError(message.format(value=word, name=name), "bad_step", [name])
+    elif isinstance(step, steps.DeclareMissing) and not data.is_matrix:
+        Draft(data).require(step.columns)
+        words = [c for c in step.codes if isinstance(c, str) and as_number(c.strip()) is None]
+        if not words or any(data.is_text(n) or data.as_read.is_text(n) for n in step.columns):
+            return
+        known = {
+            c for n in step.columns for c in typed_codes(data, [n], data.info(n).declared_missing)
+        }
+        if unknown := [word for word in words if word not in known]:
+            message = tr(
+                "“{value}” is no number or range, and there is no text in {names}. "
+                "Write codes such as 98, 99, -9 to -1, >90."
+            )
+            text = message.format(value=unknown[0], names=listing(step.columns))
+            raise DataError(text, "bad_step", step.columns)
 
 
 def categories(data: Dataset, name: str) -> dict[steps.Value, str]:
@@ -88,7 +122,8 @@ def _declare_missing(draft: Draft, step: steps.DeclareMissing) -> None:
     if not (step.codes or step.only):
         raise DataError(tr("Name the codes that stand for no answer."), "bad_step")
     for name in step.columns:
-        before = () if step.only else parse_codes(draft.data.info(name).declared_missing)
+        declared = draft.data.info(name).declared_missing
+        before = () if step.only else typed_codes(draft.data, [name], declared)
         codes = (*before, *step.codes)
         column, hidden = hide(reveal(draft.cases[name], draft.hidden.pop(name, None)), codes)
         draft.put(name, column)
@@ -164,7 +199,7 @@ def _merge(draft: Draft, step: steps.Merge) -> None:
         )
 
 
-def _dummies(draft: Draft, step: steps.Dummies) -> None:
+def _dummies(draft: Draft, step: steps.Dummies) -> steps.Dummies:
     name = step.column
     draft.require([name])
     found, column = categories(draft.data, name), draft.cases[name]
@@ -172,16 +207,31 @@ def _dummies(draft: Draft, step: steps.Dummies) -> None:
     if reference not in found or len(found) < 2:
         message = tr("{name} must hold the reference category {value} and at least one other.")
         raise DataError(message.format(name=name, value=as_text(reference)), "bad_step", [name])
-    tails = {value: re.sub(r"[^\w.-]+", "_", text).strip("_")[:24] for value, text in found.items()}
-    if len({*tails.values()} - {""}) < len(found):
-        tails = {value: str(number) for number, value in enumerate(found, 1)}
+    names = _dummy_names(step, found)
     for value, text in found.items():
         if value != reference:
             label = tr("{name}: {category} against {reference}").format(
                 name=name, category=text, reference=found[reference]
             )
             values = (column == value).astype(float).mask(column.isna())
-            draft.add(f"{name}_{tails[value]}", values, ColumnInfo(label))
+            draft.add(names[as_text(value)], values, ColumnInfo(label), [name])
+    return structs.replace(step, names=tuple(names.items()))
+
+
+def _dummy_names(step: steps.Dummies, found: dict[steps.Value, str]) -> dict[str, str]:
+    """Name each new category's column after the category, and never after its position."""
+
+    def named(text: str) -> str:
+        return f"{step.column}_" + re.sub(r"[^\w.-]+", "_", text).strip("_")[:24]
+
+    names = dict(step.names)
+    texts = {as_text(value): text for value, text in found.items() if as_text(value) not in names}
+    wanted = {value: named(text.translate(_SIGNS)) for value, text in texts.items()}
+    uses = Counter([named(""), *names.values(), *wanted.values()])
+    for value, name in wanted.items():
+        digest = blake2b(value.encode(), digest_size=3).hexdigest()
+        names[value] = name if uses[name] == 1 else f"{name.rstrip('_')}_{digest}"
+    return names
 
 
 def _mean(draft: Draft, names: Sequence[str], name: str, minimum: int) -> None:
@@ -197,7 +247,7 @@ def _mean(draft: Draft, names: Sequence[str], name: str, minimum: int) -> None:
     means = total / np.where(answered >= minimum, answered, np.nan)
     label = tr("Mean of {names}, with at least {minimum} answered")
     info = ColumnInfo(label.format(names=listing(names), minimum=minimum))
-    draft.add(name, pd.Series(means, draft.cases.index), info)
+    draft.add(name, pd.Series(means, draft.cases.index), info, names)
 
 
 def _meets(draft: Draft, condition: steps.Condition) -> pd.Series:
@@ -213,10 +263,6 @@ def _meets(draft: Draft, condition: steps.Condition) -> pd.Series:
         draft.require_numbers([name])
         met: pd.Series = _ORDER[test](column, values[0])
         return met
-    # A misspelt word would keep or drop a whole group in silence.
-    if draft.data.is_text(name) and (absent := [v for v in values if not (column == v).any()]):
-        message = tr("No case has “{value}” in {name}.").format(value=absent[0], name=name)
-        raise DataError(message, "bad_step", [name])
     return column.notna() & (column.isin(values) == (test == "="))
 
 

@@ -154,7 +154,11 @@ class Files:
             if (first := self._document.project.data) and first.steps:
                 from semstudio.data.history import prepared_like
 
-                data = self._wait(path, partial(prepared_like, first, data))
+                data, lost = self._wait(path, partial(prepared_like, first, data))
+                # A column that missed a step in place is still there, and means something else.
+                drawn = {v.name for v in self._document.diagram.variables}
+                if unfit := [note.message for note in lost if drawn.intersection(note.variables)]:
+                    raise SemError(" ".join(unfit[:3]))
             if (result := self._window.live.current(self._window)) and result.converged:
                 result.cross_validation_index(data)  # refuses data that lack the model's columns
             self._document.commit(

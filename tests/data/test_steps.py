@@ -103,9 +103,9 @@ def test_a_code_declared_late_reaches_what_was_computed_from_it(data):
     same(made.table.m, [2, 2, 4.5, 2])
 
 
-def test_a_code_declared_after_a_reversal_in_place_means_the_new_values(data):
+def test_a_code_declared_after_a_reversal_in_place_means_the_files_values(data):
     made = with_steps(data, [s.Reverse(("a",), 1, 5, ""), s.DeclareMissing(("a",), (5,))])
-    same(made.table.a, [NA, 4, 1, NA])
+    same(made.table.a, [5, 4, NA, NA])
 
 
 def test_a_word_declared_missing_frees_its_numbers(text_file):

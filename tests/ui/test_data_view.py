@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 import semstudio
 from semstudio.data.dataset import Dataset
+from semstudio.data.steps import ScaleMean
 from semstudio.project.project import Project
 from tests.ui.test_data_import import pick, shown
 from tests.ui.user import LEFT, PLAIN, SHIFT
@@ -197,3 +198,13 @@ def test_the_window_is_built_without_numpy():
         "from semstudio.ui.window import Window; Window(); print('numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_declaring_from_a_computed_columns_box_mends_its_item(launch, hs):
+    table = hs.drop(columns="x1").assign(item=hs.x1.mask(hs.index < 3, 99))
+    project = with_model(table)
+    made = semstudio.with_step(project.data, ScaleMean(("item", "x2"), "x1", 1))
+    user = launch(Project(project.models, data=made))
+    user.click("x1")
+    user.window.run("declare_missing")
+    assert data(user).table.x1.max() < 10

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from semstudio.data.codes import parse_codes, written
+from semstudio.data.codes import written
 from semstudio.data.dataset import Dataset
+from semstudio.data.missing import typed_codes
 from semstudio.data.steps import DeclareMissing, SetKind, SetLabel, Step
 from semstudio.data.wording import kind_names
 from semstudio.errors import listing
@@ -36,7 +37,9 @@ class ColumnPanel(QWidget):
         self.kind = Segmented(*kind_names().values())
         self.kind.setProperty("role", "tight")
         self.label, self.codes = Field(tr("Label")), Field(tr("Missing codes"))
-        self.codes.setToolTip(tr("Values, words or ranges, such as 98, 99, -9 to -1"))
+        self.codes.setToolTip(
+            tr("Values, words or ranges as the file has them, such as 98, 99, -9 to -1")
+        )
         self._fields = form((tr("Label"), self.label), (tr("Missing codes"), self.codes))
         self.histogram, self._ends = Histogram(), (label(role="detail"), label(role="detail"))
         ends = row(self._ends[0], STRETCH, self._ends[1])
@@ -117,7 +120,12 @@ class ColumnPanel(QWidget):
             self._add(SetLabel(self._shown, text))
 
     def _set_codes(self, text: str) -> None:
-        data, codes = self._state.data, parse_codes(text)
+        data = self._state.data
+        codes = (
+            typed_codes(data, [n for n in self._shown if n in data.table.columns], text)
+            if data
+            else ()
+        )
         if data and any(data.info(n).declared_missing != written(codes) for n in self._shown):
             self._add(DeclareMissing(self._shown, codes, only=True))
         self._fill()

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from semstudio.data import steps
 from semstudio.data.cells import as_number, as_text
-from semstudio.data.codes import parse_codes, written
+from semstudio.data.codes import written
 from semstudio.data.dataset import Dataset
 from semstudio.data.draft import cases_of
-from semstudio.data.missing import likely_codes
+from semstudio.data.missing import likely_codes, typed_codes
 from semstudio.data.scores import allot
 from semstudio.data.transform import categories
 from semstudio.diagram.edits.factors import stem_of
@@ -50,7 +50,10 @@ class MissingCodesDialog(StepDialog):
         self.pick(chosen, text=True)
         self.codes = QLineEdit(placeholderText=tr("such as 98, 99, -9 to -1"))
         self.only = QCheckBox(tr("Take back the codes declared before"))
-        about = tr("These values will count as no answer in the chosen columns.")
+        about = tr(
+            "These values will count as no answer in the chosen columns. Give them as the file has "
+            "them, before any reversing, centring or merging."
+        )
         self.beside_columns(about, form((tr("Codes"), self.codes)), self.only)
 
     def suggest(self) -> None:
@@ -58,8 +61,8 @@ class MissingCodesDialog(StepDialog):
         _offer(self.codes, written(sorted({code for codes in likely for code in codes})))
 
     def recipe(self) -> Recipe:
-        codes, only = parse_codes(self.codes.text()), self.only.isChecked()
-        return partial(steps.DeclareMissing, self.picker.chosen(), codes, only)
+        names, text, only = self.picker.chosen(), self.codes.text(), self.only.isChecked()
+        return lambda: steps.DeclareMissing(names, typed_codes(self.data, names, text), only)
 
     def tell(self, step: steps.Step, made: Dataset) -> str:
         before, after = (
