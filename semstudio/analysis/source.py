@@ -1,17 +1,15 @@
 """Gives every kind of data that `fit` takes one face: columns, groups and sample statistics."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import pandas as pd
 
 from semstudio.analysis.method import Situation, settled
+from semstudio.analysis.notices import case_notices
 from semstudio.analysis.options import Options, by_other_case, did_you_mean
-from semstudio.analysis.sparseness import sparse_pairs
 from semstudio.data.dataset import Dataset
-from semstudio.data.describe import undeclared_codes
 from semstudio.data.missing import inherited_codes
 from semstudio.data.moments import Moments
 from semstudio.diagram.convert import to_table
@@ -24,8 +22,6 @@ from semstudio.estimation.sampling import from_cases, from_moments
 from semstudio.model.table import Table
 
 Data = pd.DataFrame | Moments | Mapping[str, Moments] | Dataset
-
-FEW_CLUSTERS = 30
 
 
 class _Selection(NamedTuple):
@@ -193,29 +189,7 @@ class Source:
             raise ModelError(message.format(name=self._group), "name_clash", [str(self._group)])
 
     def warnings(self, table: Table, sample: Sample, options: Options) -> list[Notice]:
-        found = [*_left_out(table, sample, options), *sparse_pairs(table, sample)]
-        if numbers := [
-            name for name in self.marked_ordinal(table, options) if name in table.predictors
-        ]:
-            message = tr(
-                "{names}: an ordinal predictor is used as a number, so its paths are per step of "
-                "its codes. If the steps are unequal, make dummy variables of it."
-            )
-            found.append(
-                Notice("ordinal_predictor", message.format(names=listing(numbers)), tuple(numbers))
-            )
-        if sample.cases and sample.cases.clusters is not None:
-            count = len(np.unique(sample.cases.clusters[np.concatenate(sample.cases.used)]))
-            if count < FEW_CLUSTERS:
-                message = tr(
-                    "With only {count} clusters, the standard errors tend to be too small."
-                )
-                found.append(
-                    Notice("few_clusters", message.format(count=count), (str(options.cluster),))
-                )
-        if sample.cases:
-            columns = zip(table.observed, sample.cases.values.T, strict=True)
-            found += undeclared_codes(dict(columns))
+        found = list(case_notices(table, sample, options, self.marked_ordinal(table, options)))
         if self._dataset:
             found += inherited_codes(self._dataset, table.observed)
         if any(matrix.is_correlation for matrix in self.matrices):
@@ -225,55 +199,6 @@ class Source:
             )
             found.append(Notice("correlation_matrix", message))
         return found
-
-
-def _left_out(table: Table, sample: Sample, options: Options) -> Iterator[Notice]:
-    if (cases := sample.cases) is None:
-        return
-    group = options.group
-    if cases.ungrouped:
-        message = tr("Cases with no value in {name} are left out: {count}.")
-        message = message.format(name=group, count=cases.ungrouped)
-        yield Notice("cases_without_group", message, (str(group),))
-    if cases.has_gaps and options.missing == "pairwise":
-        message = tr(
-            "Each statistic uses the cases that have its variables (pairwise deletion). This "
-            "assumes that values are missing completely at random."
-        )
-        yield Notice("pairwise", message)
-    if sample.total < sum(cases.read) and (
-        options.missing != "listwise" or np.isfinite(cases.values).all()
-    ):
-        message = tr(
-            "{used} of {read} cases are used. The others have no value in the model's variables."
-        )
-        if options.weights:
-            message = tr(
-                "{used} of {read} cases are used. The others are empty or have a weight of 0."
-            )
-        yield Notice("empty_cases", message.format(used=sample.total, read=len(cases.values)))
-    elif sample.total < sum(cases.read):
-        gaps = gap_counts(table, cases)
-        message = tr(
-            "{used} of {read} cases are used. The others have gaps in {names}, and are left out "
-            "(listwise deletion). This assumes that values are missing completely at random."
-        ).format(
-            used=sample.total,
-            read=len(cases.values),
-            names=listing(f"{name} ({count})" for name, count in gaps.items()),
-        )
-        if len(table.groups) > 1:
-            counts = zip(table.groups, cases.used, cases.read, strict=True)
-            message += " " + "; ".join(f"{g}: {len(used)}/{read}" for g, used, read in counts) + "."
-        yield Notice("cases_dropped", message, tuple(gaps))
-
-
-def gap_counts(table: Table, cases: Cases) -> dict[str, int]:
-    """Return the variables that have gaps, those with most first."""
-    gaps = np.isnan(cases.values).sum(axis=0)
-    return {
-        table.observed[at]: int(gaps[at]) for at in np.argsort(-gaps, kind="stable") if gaps[at]
-    }
 
 
 def variance_of(name: str, diagram: Diagram, data: Dataset | None, options: Options) -> float:

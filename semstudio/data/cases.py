@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from semstudio.data.cells import DASHES, as_column, as_number, as_text, decimal_mark, plain
-from semstudio.data.codes import written
+from semstudio.data.codes import parse_codes, written
 from semstudio.data.dataset import ColumnInfo, Dataset, ReadOptions
 from semstudio.data.describe import undeclared_codes
 from semstudio.data.grid import Found, Grid, Row
@@ -93,9 +93,11 @@ def _read_column(
     column, odd = as_column(cells, decimal, words)
     if not (missing or declared):
         return column, odd, [], None
-    column, behind = hide(column, [*missing, *declared])
+    spans = [c for word in words for c in parse_codes(as_text(word)) if isinstance(c, tuple)]
+    wanted: list[Code] = [*missing, *(spans if column.dtype.kind == "f" else ())]
+    column, behind = hide(column, [*wanted, *declared])
     # A code for the whole file is listed only with the columns that have it.
-    occurring = [code for code in missing if len(hide(behind, [code])[1])]
+    occurring = [code for code in wanted if len(hide(behind, [code])[1])]
     return column, None if column.dtype.kind == "f" else odd, [*declared, *occurring], behind
 
 

@@ -67,15 +67,15 @@ def invert_definite(matrices: Floats) -> tuple[Floats, Floats]:
 
 def solve_definite(matrices: Floats, right: Floats) -> Floats:
     """Solve for matrices with a unit diagonal. A singular one gets the ridge that it needs."""
-    solved = np.full(right.shape, np.nan)
-    for matrix, given, answer in zip(_flat(matrices), _flat(right), _flat(solved), strict=True):
-        for ridge in (0.0, 1e-12, 1e-8, 1e-4) if len(matrix) else ():
-            shifted = matrix + ridge * identity(len(matrix)) if ridge else matrix
-            _, found, failed = lapack.dposv(shifted.T, given, lower=1)
-            if not failed:
-                answer[:] = found
-                break
-    return solved
+    if matrices.ndim > 2:
+        solved = [solve_definite(*pair) for pair in zip(matrices, right, strict=True)]
+        return np.array(solved).reshape(right.shape)
+    for ridge in (0.0, 1e-12, 1e-8, 1e-4) if len(matrices) else ():
+        shifted = matrices + ridge * identity(len(matrices)) if ridge else matrices
+        _, found, failed = lapack.dposv(shifted.T, right, lower=1)
+        if not failed:
+            return np.asarray(found)
+    return np.full(right.shape, np.nan)
 
 
 def chunks(count: int, width: int) -> Iterator[slice]:

@@ -110,10 +110,12 @@ class Information:
     def solve(self, vector: Floats, ridge: Floats | float = 0.0) -> Floats:
         """Return (I + ridge·diag I)⁻¹ vector, for (..., q)."""
         own = self.blocks.own
+        if len(self.blocks.slots) == 1:
+            scale, whole = self.scale[..., 0, :], self.scaled[..., 0, :, :]
+            damped = whole + np.asarray(ridge)[..., None, None] * identity(own)
+            return solve_definite(damped, (vector * scale)[..., None])[..., 0] * scale
         local, cross, shared = self._parts(ridge)
         right = self.blocks.split(vector) * self.scale
-        if len(self.blocks.slots) == 1:
-            return (solve_definite(local, right[..., None])[..., 0] * self.scale)[..., 0, :]
         both = np.concatenate([right[..., :own, None], cross], axis=-1)
         solved = solve_definite(local, both)
         x, y = solved[..., 0], right[..., 0, own:]

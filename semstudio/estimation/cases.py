@@ -97,7 +97,10 @@ def select_cases(
 ) -> Cases:
     """Take the complete rows, or all that are not empty. A weight of 0 leaves a row out."""
     position = {name: at for at, name in enumerate(frame.columns.tolist())}
-    values = frame.take([position[name] for name in names], axis=1).to_numpy()
+    places = [position[name] for name in names]
+    values = (
+        frame if places == list(range(frame.shape[1])) else frame.take(places, axis=1)
+    ).to_numpy()
     if values.dtype.kind not in "fiub" or len(position) < frame.shape[1]:
         values = np.column_stack([_numbers(_column(frame, name), name) for name in names])
     values = np.array(values, dtype=float)  # a copy, since the user may change the frame later

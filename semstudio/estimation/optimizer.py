@@ -55,39 +55,43 @@ def minimize(
     point, theta = start, start.theta
     shape, noise = theta.shape[:-1], NOISE * theta.shape[-1]
     gradient = direction = np.zeros_like(theta)
-    value, slope = np.full(shape, np.inf), np.zeros(shape)
-    length, damping = np.ones(shape), np.full(shape, 1e-2)
-    converged, running = np.zeros(shape, dtype=bool), np.isfinite(start.value)
+    one = np.ones(shape)[()]  # For a single fit that is a scalar, which is far quicker.
+    value, slope, length, damping = np.inf * one, 0 * one, one, 1e-2 * one
+    converged, running = one < 0, np.isfinite(start.value)
     memory: deque[tuple[Floats, Floats, Floats]] = deque(maxlen=MEMORY)
 
     for evaluation in range(1, limit + 1):
         checkpoint()
         better = running & (point.value <= value + 1e-4 * length * slope + noise)  # Armijo's rule
         before, gradient_before = theta, gradient
-        if moved := better.any():
+        if moved := _any(better):
             theta, value = _pick(better, point.theta, theta), _pick(better, point.value, value)
             gradient = _pick(better, point.gradient, gradient)
         step, change = theta - before, gradient - gradient_before
         curvature = np.vecdot(step, change)
         telling = (curvature > 0) & ((slope > -NEAR) | (evaluation > PATIENCE))
-        if memory or telling.any():
-            memory.append((step, change, (telling / np.where(telling, curvature, 1.0))[..., None]))
+        if memory or _any(telling):
+            memory.append((step, change, (telling / _pick(telling, curvature, one))[..., None]))
         if moved:
             damping = _pick(better, _next_damping(damping, length), damping)
             descent = _descent(point, damping, memory)
             close = better & (np.abs(np.vecdot(point.gradient, descent)) < tolerance)
-            if close.any():  # Damping and memory can hide distance, so the information decides.
-                left = np.vecdot(point.gradient, _descent(point, np.full(shape, LEAST_DAMPING), ()))
+            if _any(close):  # Damping and memory can hide distance, so the information decides.
+                left = np.vecdot(point.gradient, _descent(point, LEAST_DAMPING * one, ()))
                 converged = converged | (close & (np.abs(left) < 4 * tolerance))
-                damping = np.where(close, LEAST_DAMPING, damping)
+                damping = _pick(close, LEAST_DAMPING * one, damping)
             direction = _pick(better, -descent, direction)
             slope = np.vecdot(gradient, direction)
-        length = np.where(better, 1.0, length / 2)
+        length = _pick(better, one, length / 2)
         running = running & ~converged & (length > SHORTEST_STEP)
-        if not running.any():
+        if not _any(running):
             break
         point = objective(_pick(running, theta + length[..., None] * direction, theta))
     return Minimum(point if point.theta is theta else objective(theta), converged, evaluation)
+
+
+def _any(draws: Bools) -> bool:
+    return bool(draws.any() if draws.ndim else draws)
 
 
 def _pick(chosen: Bools, new: Floats, old: Floats) -> Floats:
@@ -99,8 +103,8 @@ def _pick(chosen: Bools, new: Floats, old: Floats) -> Floats:
 
 def _next_damping(damping: Floats, length: Floats) -> Floats:
     """Damp less after a full step, and more after one that had to be cut short."""
-    less = np.where(damping > 1e-6, damping / 30, LEAST_DAMPING)
-    if (length == 1).all():
+    less = _pick(damping > 1e-6, damping / 30, 0 * damping + LEAST_DAMPING)
+    if not _any(length != 1):
         return less
     more = np.clip(damping * 10, 1e-6, 1.0)
     return np.where(length == 1, less, np.where(length < 0.25, more, damping / 2))

@@ -27,7 +27,7 @@ from semstudio.estimation.scales import (
 from semstudio.estimation.starts import Start, starting_values
 from semstudio.model.ram import Bools, Floats, M, Ram, S, T
 
-PRECISION = 1e-11
+PRECISION = 1e-10
 """The squared distance from the optimum at which to stop, in standard errors."""
 TRY, PERSIST = 80, 400
 """The evaluations for each start, and then for the best one if none converged."""

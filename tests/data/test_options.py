@@ -8,6 +8,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+import semstudio
 from semstudio import DataError, read_data
 from semstudio.data.dataset import ReadOptions
 from semstudio.data.preview import preview
@@ -87,3 +88,9 @@ def test_progress_rises_and_cancel_stops_the_parser(tmp_path, suffix):
         copy_context().run(read)
     assert len(set(seen)) > 3
     assert 0.4 < max(seen) < 0.6
+
+
+def test_a_range_among_the_missing_codes_hides_its_numbers(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b\n-9,1\n2,-1\n3,4\n")
+    data = semstudio.read_data(tmp_path / "a.csv", missing=["-9~-1"])
+    assert data.isna().sum().tolist() == [1, 1]

@@ -28,7 +28,7 @@ def codes(result):
         ("f =~ x1 + x2\ng =~ x3 + x4 + x5 + x6\nf ~~ 0*g", {}, ModelError, "f → x2"),
         ("x4 ~ x5 + x1\nx5 ~ x4 + x1\nx1 ~ x2\nx2 ~ x3", {}, ModelError, "x5 → x4"),
         ("f =~ x1 + x2 + x3\nf ~ 1", {}, ModelError, "intercept of f"),
-        ("f =~ x1 + x2 + X3", {}, ModelError, "Did you mean x3"),
+        ("f =~ x1 + x2 + xx3", {}, ModelError, "Did you mean x3"),
         ("x9 =~ x1 + x2 + x3", {}, ModelError, "Rename x9"),
         ("f =~ a*x1 + 2*a*x2 + x3", {}, ModelError, "label a"),
         ("f =~ 1*x1 + 1*x2 + x3\nx1 ~~ 0*x1\nx2 ~~ 0*x2", {}, ModelError, "no data could have"),

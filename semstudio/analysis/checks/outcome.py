@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from semstudio.analysis.checks.finding import Finding, Level, Repair
+from semstudio.analysis.notices import gap_counts
 from semstudio.analysis.result import Result
-from semstudio.analysis.source import gap_counts
 from semstudio.diagram.drawing import FREE, Diagram, Id
 from semstudio.diagram.edits.factors import make_marker
 from semstudio.diagram.edits.labels import drop
