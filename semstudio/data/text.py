@@ -101,6 +101,7 @@ class TextGrid(Grid):
         line, first = next(islice(self._records(), start, None))
         offset = sum(map(len, islice(io.BytesIO(self._data), line - 1)))
         check_shape(self._lines - line, width)
+        has_blanks = self._data.find(b" ", offset) >= 0  # Skipping them slows pandas by a third.
 
         def parse_rows(stream: BinaryIO, texts: Sequence[int], clip: bool) -> pd.DataFrame:
             return pd.read_csv(
@@ -113,7 +114,7 @@ class TextGrid(Grid):
                 index_col=False,
                 na_values=list(MISSING_WORDS),
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=has_blanks,
                 skip_blank_lines=False,
                 low_memory=False,  # or a column's type is decided anew for each stretch of rows
             )

@@ -12,6 +12,7 @@ from semstudio.errors import listing
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import invert_definite, numerics
 from semstudio.estimation.sample import Sample
+from semstudio.model.ram import Floats, Ints
 
 MOST_CASES = 5000
 """So many cases, evenly spaced, are enough for advice."""
@@ -79,9 +80,11 @@ def _shape(sample: Sample) -> Shape:
     groups = [
         sample.cases.values[rows[:: sample.total // MOST_CASES + 1]] for rows in sample.cases.used
     ]
-    ordered = np.sort(np.vstack(groups), axis=0)
-    categories = 1 + (np.diff(ordered, axis=0) > 0).sum(axis=0)
-    p, squares = ordered.shape[1], []
+    whole = np.vstack(groups)
+    categories = _distinct(whole[:50])  # That settles it for most continuous variables.
+    coarse = categories <= FEW_CATEGORIES
+    categories[coarse] = _distinct(whole[:, coarse])
+    p, squares = whole.shape[1], []
     for values in groups:
         if len(complete := values[~np.isnan(values).any(axis=1)]) > p + 1:
             centred = complete - complete.mean(axis=0)
@@ -92,3 +95,7 @@ def _shape(sample: Sample) -> Shape:
     return Shape(
         categories.tolist(), kurtosis / (8 * p * (p + 2) / n) ** 0.5, kurtosis / (p * (p + 2))
     )
+
+
+def _distinct(values: Floats) -> Ints:
+    return np.asarray(1 + (np.diff(np.sort(values, axis=0), axis=0) > 0).sum(axis=0))
