@@ -114,10 +114,7 @@ def comparison_sheet(
     note = provenance(leader) if leader else ""
     about = ""
     if leader and (scaling := scaling_note(leader.fit_measures)):
-        about = tr(
-            "{estimator}: {scaling}. "
-            "Δχ² is the scaled difference test, not the difference of the two χ²."
-        )
+        about = tr("{estimator}: {scaling}. Δχ² is the scaled difference test.")
         about = about.format(estimator=leader.estimator, scaling=scaling)
         note += f" · {about}"
     return Sheet(

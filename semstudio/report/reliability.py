@@ -67,8 +67,8 @@ def reliability_sheet(result: Result) -> Sheet:
         elif record["mixed_signs"]:
             notes.append(tr("Loadings of mixed sign: reverse-score those items first"))
         if record["ordinal"] and record["factor"] not in growth:
-            ordinal = tr("Ordinal: ω is the sum score's, the others are of the latent responses.")
-            mixed = tr("Mixed items: all are of the latent responses.")
+            ordinal = tr("But for ω, of the latent responses.")
+            mixed = tr("Of the latent responses.")
             notes.append(ordinal if record["ordinal"] == 1 else mixed)
         rows.append((record["factor"], record["group"], *values, " ".join(notes)))
     heads = (Column(title, numbers.bounded, about) for title, about in measures.values())

@@ -59,6 +59,7 @@ def test_an_estimator_is_chosen_from_the_strip_undone_and_saved(launch, tmp_path
     assert (
         user.rows(user.open_tab("comparison").table)[1]["Δχ²"] == f"{expected['compare'][2][1]:.3f}"
     )
+    assert "scaled difference test" in user.open_tab("comparison").about.text()
     assert "Scaled MI" in user.rows(user.open_tab("suggestions").table)[0]
 
     semstudio.save_project(user.window.document.project, tmp_path / "a.semproj")

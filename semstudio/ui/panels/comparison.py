@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 def _comparison(project: Project, results: dict[str, Result | None]) -> Sheet:
     from semstudio.report.comparison import comparison_sheet  # pandas loads after the window shows.
 
-    about = tr("Select a row to see on the diagram what differs.")
+    sheet = comparison_sheet(results, project.model.name, project.second_sample)
+    about = sheet.about or tr("Select a row to see on the diagram what differs.")
     active = results[project.model.name]
     if not (active and active.converged):
         about = tr("The model on the canvas has no fit, so none is tested against it.")
@@ -38,9 +39,7 @@ def _comparison(project: Project, results: dict[str, Result | None]) -> Sheet:
         about = tr("Duplicate the model with + and change the copy, to compare the two.")
     if any(result and result.inadmissible for result in results.values()):
         about += " " + tr("†\N{NO-BREAK SPACE}Inadmissible, so tests with it are doubtful.")
-    return replace(
-        comparison_sheet(results, project.model.name, project.second_sample), about=about
-    )
+    return replace(sheet, about=about)
 
 
 def _equivalents(diagram: Diagram, result: Result) -> Sheet:
