@@ -11,8 +11,14 @@ from semstudio.estimation.implied import Derivatives, Implied
 from semstudio.model.ram import Floats, Ints, T
 from semstudio.model.table import Table
 
-MAX_VARIABLES = 150
-"""A matrix over all statistics takes a gigabyte at this size, and grows with its fourth power."""
+MAX_VARIABLES = 120
+"""A matrix over all statistics takes 0.4 GB at this size, and grows with its fourth power."""
+
+
+def require_room(table: Table) -> None:
+    if (count := len(table.observed)) > MAX_VARIABLES:
+        message = tr("This method takes {limit} observed variables at most, not {count}.")
+        raise ModelError(message.format(limit=MAX_VARIABLES, count=count), "too_large")
 
 
 class Layout:
@@ -26,9 +32,8 @@ class Layout:
     """
 
     def __init__(self, table: Table) -> None:
-        if (p := len(table.observed)) > MAX_VARIABLES:
-            message = tr("This method takes {limit} observed variables at most, not {count}.")
-            raise ModelError(message.format(limit=MAX_VARIABLES, count=p), "too_large")
+        require_room(table)
+        p = len(table.observed)
         self.names, self.p = table.observed, p
         counts = np.array([table.ordinal.get(name, 0) for name in table.observed])
         self.is_ordinal = counts > 0

@@ -10,7 +10,7 @@ from semstudio.errors import DataError, listing
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import diagonal, invert_definite, outer
 from semstudio.estimation.cases import Cases
-from semstudio.estimation.layout import Layout
+from semstudio.estimation.layout import Layout, require_room
 from semstudio.estimation.patterns import Patterns, saturated_moments
 from semstudio.estimation.sample import LIKELIHOOD, Sample, Statistics
 from semstudio.estimation.two_step import two_step
@@ -23,6 +23,9 @@ DEPENDENT = 1e-10
 
 def from_cases(cases: Cases, table: Table, estimator: str, missing: str) -> Sample:
     names, n = table.observed, np.array([len(rows) for rows in cases.used], dtype=float)
+    saturated_sandwich = estimator == "MLR" and (missing == "fiml" or cases.clusters is not None)
+    if saturated_sandwich or estimator in ("MLMV", "MLMVS"):
+        require_room(table)  # now, and not when the fit measures are asked for
     groups = [cases.of_group(group) for group in range(len(table.groups))]
     for (values, _), read, group in zip(groups, cases.read, table.groups, strict=True):
         _require_cases(len(values), read, names, group)

@@ -262,3 +262,10 @@ def test_pairs_that_rest_on_too_little_are_named(data):
 
     assert named(data.assign(o1=data.o1[:160], o2=data.o2[145:]))["low_coverage"] == ("o1", "o2")
     assert named(data.assign(o5=data.o4))["extreme_polychoric"] == ("o4", "o5")
+
+
+@pytest.mark.parametrize("estimator", ["MLMV", "ULS"])
+def test_too_many_variables_are_refused_before_the_fit(estimator):
+    cases = pd.DataFrame(np.random.default_rng(0).standard_normal((200, 121))).add_prefix("x")
+    with pytest.raises(semstudio.ModelError, match="120 observed variables at most, not 121"):
+        semstudio.fit("f =~ " + " + ".join(cases), cases, estimator=estimator)
