@@ -47,11 +47,7 @@ def fit_with(model: str | Diagram, data: Data, options: Options) -> Result:
     situation = source.situation(table, options)
     options = settled(options, situation)
     require_possible(options, situation)
-    if (
-        options.missing == "fiml"
-        and source.frame is not None
-        and source.cases(table, options).has_gaps
-    ):
+    if options.missing == "fiml" and situation.gaps:
         table = _given_means(table, options)
     table = with_auxiliaries(
         table, [name for name in dict.fromkeys(options.auxiliary) if name not in table.observed]

@@ -89,12 +89,7 @@ def gap_counts(table: Table, cases: Cases) -> dict[str, int]:
 def _sparse_pairs(table: Table, sample: Sample) -> Iterator[Notice]:
     if sample.cases is None or not (sample.cases.has_gaps or table.ordinal):
         return
-    if "coverage" not in sample.kept:
-        present = (~np.isnan(sample.cases.of_group(g)[0]) for g in range(len(sample.n)))
-        sample.kept["coverage"] = np.array(
-            [(marks := p.astype(np.float32)).T @ marks for p in present]
-        )
-    joint = sample.kept["coverage"]
+    joint = sample.cases.coverage
     message = tr("Under a tenth of the cases have both of {pairs}. The fit may hang on these few.")
     yield from _notice(
         "low_coverage", message, table, joint < LEAST_COVERAGE * sample.n[:, None, None]

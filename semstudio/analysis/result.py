@@ -189,7 +189,7 @@ class Result:
 
     @property
     def _modelled(self) -> slice:
-        return slice(len(self.table.observed) - len(self.table.auxiliary))
+        return slice(len(self.table.modelled))
 
     def _group(self, group: str | None) -> int:
         groups = self.table.groups

@@ -166,6 +166,12 @@ def missing_patterns(data: Dataset, names: Sequence[str]) -> list[Pattern]:
     return [Pattern(int(counts[at]), tuple(named[gaps[first[at]]])) for at in order]
 
 
+def mardia_kurtosis(mean_d4: float, n: int, p: int) -> tuple[float, float]:
+    """Return the excess kurtosis and its z, from the mean fourth power of Mahalanobis's D."""
+    kurtosis = mean_d4 - p * (p + 2) * (n - 1) / (n + 1)
+    return kurtosis, kurtosis / math.sqrt(8 * p * (p + 2) / n)
+
+
 def normality(data: Dataset, names: Sequence[str]) -> Normality:
     """Raises DataError where the columns' covariance matrix has no inverse."""
     values = _values(data, names)
@@ -178,8 +184,7 @@ def normality(data: Dataset, names: Sequence[str]) -> Normality:
     each = {name: shape_of(column) for name, column in zip(names, values.T, strict=True)}
     white = _whitened(values, each)
     d2 = np.einsum("ij,ij->i", white, white)
-    kurtosis = float(np.mean(d2**2)) - p * (p + 2) * (n - 1) / (n + 1)
-    z = kurtosis / math.sqrt(8 * p * (p + 2) / n)
+    kurtosis, z = mardia_kurtosis(float(np.mean(d2**2)), n, p)
     b1, df = _skewness(white), p * (p + 1) * (p + 2) // 6
     order = np.argsort(-d2, kind="stable")
     p1 = special.chdtrc(p, d2[order])

@@ -45,6 +45,13 @@ class Cases:
             rows
         ].mean()
 
+    @cached_property
+    def coverage(self) -> Floats:
+        """(G, p, p) how many of the cases used have both variables."""
+        present = ~np.isnan(self.values)
+        marks = (present[rows].astype(np.float32) for rows in self.used)
+        return np.array([group.T @ group for group in marks])
+
     def categories(self, at: int) -> Floats:
         """Return the distinct values of a variable among the cases used, in order."""
         if at not in self._categories:

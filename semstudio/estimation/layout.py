@@ -7,6 +7,7 @@ import numpy as np
 from semstudio.errors import ModelError
 from semstudio.errors.language import tr
 from semstudio.estimation.algebra import chunks, root
+from semstudio.estimation.cases import Cases
 from semstudio.estimation.implied import Derivatives, Implied
 from semstudio.model.ram import Floats, Ints, T
 from semstudio.model.table import Table
@@ -57,6 +58,11 @@ class Layout:
         ]
         pairs = zip(self.rows, self.columns, strict=True)
         return [*places, *(frozenset((self.names[a], self.names[b])) for a, b in pairs)]
+
+    def positions_in(self, other: "Layout") -> list[int]:
+        """Return where each statistic stands in a layout of the same ones."""
+        position = {key: at for at, key in enumerate(other.keys)}
+        return [position[key] for key in self.keys]
 
     def stack(self, locations: Floats | None, cov: Floats) -> Floats:
         triangle = cov[..., self.rows, self.columns]
@@ -129,16 +135,16 @@ class Layout:
         corner *= half
         return found
 
-    def empirical_gamma(self, centred: Floats, weights: Floats | None = None) -> Floats:
+    def empirical_gamma(self, cases: Cases, means: Floats) -> Floats:
         """Return the same without normality, from moments up to the fourth (Browne 1984)."""
-        weights = np.ones(len(centred)) if weights is None else weights
-        cov, gamma = (
-            (centred.T * weights) @ centred / len(centred),
-            np.zeros((len(self), len(self))),
-        )
-        for rows in chunks(len(centred), len(self)):
-            part = centred[rows]
-            products = part[:, self.rows] * part[:, self.columns] - cov[self.rows, self.columns]
-            terms = np.hstack([part[:, self.located], products]) * weights[rows, None]
-            gamma += terms.T @ terms
-        return gamma / len(centred)
+        gammas = np.zeros((len(means), len(self), len(self)))
+        for group, gamma in enumerate(gammas):
+            centred = cases.of_group(group)[0] - means[group]
+            cov = centred.T @ centred / len(centred)
+            for rows in chunks(len(centred), len(self)):
+                part = centred[rows]
+                products = part[:, self.rows] * part[:, self.columns] - cov[self.rows, self.columns]
+                terms = np.hstack([part[:, self.located], products])
+                gamma += terms.T @ terms
+            gamma /= len(centred)
+        return gammas

@@ -27,10 +27,10 @@ def from_cases(cases: Cases, table: Table, estimator: str, missing: str) -> Samp
     if saturated_sandwich or estimator in ("MLMV", "MLMVS"):
         require_room(table)  # now, and not when the fit measures are asked for
     groups = [cases.of_group(group) for group in range(len(table.groups))]
-    for (values, _), read, group in zip(groups, cases.read, table.groups, strict=True):
-        _require_cases(len(values), read, names, group)
+    for at, ((values, _), group) in enumerate(zip(groups, table.groups, strict=True)):
+        _require_cases(len(values), cases.read[at], names, group)
         if missing != "listwise" or table.ordinal:
-            _require_overlap(values, names, group)
+            _require_overlap(values, cases.coverage[at], names, group)
     if table.ordinal:
         return _ordinal(cases, table, estimator, n)
     patterns, saturated = tuple(Patterns(*group) for group in groups if missing == "fiml"), None
@@ -91,8 +91,7 @@ def _weighted(sample: Sample, table: Table) -> Sample:
         return sample
     layout = Layout(table)
     if sample.estimator == "WLS" and sample.cases and sample.means is not None:
-        centred = (sample.cases.of_group(g)[0] - means for g, means in enumerate(sample.means))
-        gamma = np.array([layout.empirical_gamma(values) for values in centred])
+        gamma = layout.empirical_gamma(sample.cases, sample.means)
     else:
         gamma = layout.normal_gamma(sample.cov)
     return _with_statistics(sample, table, layout, layout.stack(sample.means, sample.cov), gamma)
@@ -143,9 +142,7 @@ def _require_cases(used: int, read: int, names: Sequence[str], group: str) -> No
         raise _error(group, message, "too_few_cases")
 
 
-def _require_overlap(values: Floats, names: Sequence[str], group: str) -> None:
-    present = (~np.isnan(values)).astype(np.float32)
-    pairs = present.T @ present
+def _require_overlap(values: Floats, pairs: Floats, names: Sequence[str], group: str) -> None:
     if empty := [names[at] for at in np.flatnonzero(pairs.diagonal() == 0).tolist()]:
         message = tr("There are no values at all in {names}.").format(names=listing(empty))
         raise _error(group, message, "empty_column", empty)

@@ -71,7 +71,7 @@ def independence(ram: Ram, sample: Sample, keep_predictors: bool) -> Baseline:
 
 
 def _independent(table: Table, sample: Sample, kept: Sequence[Row]) -> Table:
-    names = table.observed[: len(table.observed) - len(table.auxiliary)]
+    names = table.modelled
     groups, free = range(len(table.groups)), {(row.key, row.group) for row in kept}
     # With gaps, each variable's own cases give its estimates, and EM's moments do not.
     means = [patterns.centre for patterns in sample.patterns] or None
@@ -135,7 +135,7 @@ def intercept_only(table: Table) -> Table:
     series = {wave: n for n, waves in enumerate(growth_series(table)) for wave in waves}
     groups, parameters = range(len(table.groups)), []
     for position, row in enumerate(table.pattern):
-        if row.lhs not in table.observed or row.lhs in table.auxiliary:
+        if row.lhs not in table.modelled:
             continue
         rows = table.across_groups(position)
         if row.op == MEAN:
@@ -147,5 +147,5 @@ def intercept_only(table: Table) -> Table:
             )
         elif row.is_covariance and {row.lhs, row.rhs} <= set(table.predictors):
             parameters.append(list(rows))
-    names = tuple(name for name in table.observed if name not in table.auxiliary)
-    return with_auxiliaries(Table(names, (), by_group(parameters), table.groups), table.auxiliary)
+    null = Table(table.modelled, (), by_group(parameters), table.groups)
+    return with_auxiliaries(null, table.auxiliary)

@@ -116,7 +116,7 @@ def _goodness(misfit: float, df: int, moments: int) -> dict[str, float]:
 
 
 def _residual_measures(sample: Sample, model: Baseline, table: Table) -> dict[str, float]:
-    p = len(table.observed) - len(table.auxiliary)
+    p = len(table.modelled)
     cov, implied, sd = sample.cov[:, :p, :p], model.cov[:, :p, :p], sample.sd[:, :p]
     residual, inverse = (
         cov - implied,

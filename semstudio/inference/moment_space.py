@@ -68,8 +68,7 @@ class MomentSpace:
         if sample.estimator in ("ML", "GLS") or sample.cases is None or sample.means is None:
             return self.layout.normal_gamma(sample.cov)
         if "gamma" not in sample.kept:
-            centred = (sample.cases.of_group(g)[0] - means for g, means in enumerate(sample.means))
-            sample.kept["gamma"] = np.array([self.layout.empirical_gamma(part) for part in centred])
+            sample.kept["gamma"] = self.layout.empirical_gamma(sample.cases, sample.means)
         return np.asarray(sample.kept["gamma"])
 
     def weigh(self, columns: Floats) -> Floats:

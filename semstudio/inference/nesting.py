@@ -24,17 +24,6 @@ def in_order_of(table: Table, other: Table, moments: Floats) -> Floats:
     return moments[np.ix_(groups, *[at] * (moments.ndim - 1))]
 
 
-def statistics_for(table: Table, other: Solution) -> Floats:
-    """Return the statistics that another model implies, in the order of this table's."""
-    layout, groups = Layout(other.ram.table), other.ram.table.groups
-    position = {key: at for at, key in enumerate(layout.keys)}
-    rows, columns = (
-        [groups.index(name) for name in table.groups],
-        [position[key] for key in Layout(table).keys],
-    )
-    return layout.implied(other.implied)[np.ix_(rows, columns)]
-
-
 def reproduces(freer: Table, stricter: Solution) -> bool:
     """Whether `freer` can fit exactly the moments that `stricter` implies."""
     table, sample = stricter.ram.table, stricter.sample
@@ -46,13 +35,15 @@ def reproduces(freer: Table, stricter: Solution) -> bool:
     means = stricter.implied.means if table.has_means else sample.means
     if freer.has_means and means is None:
         return False
+    groups = [table.groups.index(name) for name in freer.groups]
     implied = Sample(
         in_order_of(freer, table, stricter.implied.fitted_cov),
         None if means is None else in_order_of(freer, table, means),
-        sample.n[[table.groups.index(name) for name in freer.groups]],
+        sample.n[groups],
     )
     if table.ordinal:
-        layout, values = Layout(freer), statistics_for(freer, stricter)
+        layout, own = Layout(freer), Layout(table)
+        values = own.implied(stricter.implied)[np.ix_(groups, layout.positions_in(own))]
         implied = replace(
             implied, statistics=Statistics(layout, values, np.empty(0), np.ones(values.shape))
         )

@@ -106,13 +106,12 @@ def scaled_difference(freer: Precision, stricter: Precision, plain: Test) -> Tes
         added = scaled(stricter).trace - scaled(freer).trace
         return Test(plain.chisq * plain.df / added if added > 0 else math.nan, plain.df)
     wide, narrow = MomentSpace(freer), MomentSpace(stricter)
-    position = {key: at for at, key in enumerate(narrow.layout.keys)}
     groups = [
         stricter.solution.ram.table.groups.index(name) for name in freer.solution.ram.table.groups
     ]
-    if position.keys() != set(wide.layout.keys):
+    if set(narrow.layout.keys) != set(wide.layout.keys):
         return Test(math.nan, plain.df)
-    inner = narrow.jacobian[groups][:, [position[key] for key in wide.layout.keys]]
+    inner = narrow.jacobian[groups][:, wide.layout.positions_in(narrow.layout)]
     outer_basis, inner_basis = freer.directions, stricter.directions
     flat = (wide.jacobian @ outer_basis).reshape(-1, outer_basis.shape[1])
     scale = 1 / np.linalg.norm(flat, axis=0)

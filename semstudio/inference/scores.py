@@ -27,7 +27,7 @@ def factor_scores(solution: Solution, cases: Cases, method: str) -> Floats:
                 filled.residuals @ filled.precision @ implied.full[group, :p, p:]
             )
         else:
-            present = ~np.isnan(values) & (np.arange(p) < p - len(ram.table.auxiliary))
+            present = ~np.isnan(values) & (np.arange(p) < len(ram.table.modelled))
             distinct, pattern = np.unique(present, axis=0, return_inverse=True)
             members = np.split(
                 np.argsort(pattern, kind="stable"), np.bincount(pattern).cumsum()[:-1]

@@ -16,7 +16,7 @@ def with_auxiliaries(table: Table, names: Sequence[str]) -> Table:
         keys += [(name, COVARIANCE, other) for other in observed] + [
             (name, MEAN, "")
         ] * table.has_means
-    parameters = [table.across_groups(at) for at in range(len(table.pattern))]
+    parameters = list(table.parameters)
     parameters += [tuple(Row(*key, group) for group in range(len(table.groups))) for key in keys]
     return replace(
         table, observed=tuple(observed), rows=by_group(parameters), auxiliary=tuple(names)
@@ -24,6 +24,5 @@ def with_auxiliaries(table: Table, names: Sequence[str]) -> Table:
 
 
 def without_auxiliaries(table: Table) -> Table:
-    observed = table.observed[: len(table.observed) - len(table.auxiliary)]
     rows = tuple(row for row in table.rows if row.lhs not in table.auxiliary)
-    return replace(table, observed=observed, rows=rows, auxiliary=())
+    return replace(table, observed=table.modelled, rows=rows, auxiliary=())

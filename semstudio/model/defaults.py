@@ -98,7 +98,7 @@ def with_means(table: Table) -> Table:
     """Add a mean structure that restricts nothing, unless there is one."""
     if table.has_means:
         return table
-    parameters = [table.across_groups(at) for at in range(len(table.pattern))]
+    parameters = list(table.parameters)
     parameters += [
         tuple(
             Row(

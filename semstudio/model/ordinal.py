@@ -24,7 +24,7 @@ def with_thresholds(table: Table, counts: Mapping[str, int], parameterization: s
         return table
 
     table = with_means(table)
-    stated = {row.key: table.across_groups(at) for at, row in enumerate(table.pattern)}
+    stated = {rows[0].key: rows for rows in table.parameters}
     delta, groups, parameters = parameterization == "delta", range(len(table.groups)), []
     origins = {row.lhs: row.origin for row in table.pattern if row.is_variance}
     for (lhs, op, _), rows in stated.items():

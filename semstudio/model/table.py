@@ -124,6 +124,16 @@ class Table:
         return self.rows[position :: len(self.pattern)]
 
     @cached_property
+    def parameters(self) -> tuple[tuple[Row, ...], ...]:
+        """`across_groups` for every position. `by_group` turns it back into `rows`."""
+        return tuple(map(self.across_groups, range(len(self.pattern))))
+
+    @property
+    def modelled(self) -> tuple[str, ...]:
+        """The observed variables but for the auxiliary ones."""
+        return self.observed[: len(self.observed) - len(self.auxiliary)]
+
+    @cached_property
     def has_means(self) -> bool:
         return any(row.op == MEAN for row in self.pattern)
 

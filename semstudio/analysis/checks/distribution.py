@@ -7,6 +7,7 @@ import numpy as np
 
 from semstudio.analysis.checks.finding import Finding, Repair
 from semstudio.analysis.result import Result
+from semstudio.data.screening import mardia_kurtosis
 from semstudio.diagram.drawing import Diagram
 from semstudio.errors import listing
 from semstudio.errors.language import tr
@@ -36,10 +37,8 @@ def of_distribution(diagram: Diagram, result: Result) -> Iterator[Finding]:
         return
     if "shape" not in sample.kept:
         sample.kept["shape"] = _shape(sample)
-    shape, counts = (
-        sample.kept["shape"],
-        dict(zip(table.observed, sample.kept["shape"].categories, strict=True)),
-    )
+    shape = sample.kept["shape"]
+    counts = dict(zip(table.observed, shape.categories, strict=True))
     coarse = [
         name
         for name in table.observed
@@ -91,10 +90,8 @@ def _shape(sample: Sample) -> Shape:
             inverse = invert_definite(centred.T @ centred / len(centred))[0]
             squares += (np.vecdot(centred @ inverse, centred) ** 2).tolist()
     n = max(len(squares), 1)
-    kurtosis = sum(squares) / n - p * (p + 2) * (n - 1) / (n + 1)
-    return Shape(
-        categories.tolist(), kurtosis / (8 * p * (p + 2) / n) ** 0.5, kurtosis / (p * (p + 2))
-    )
+    kurtosis, z = mardia_kurtosis(sum(squares) / n, n, p)
+    return Shape(categories.tolist(), z, kurtosis / (p * (p + 2)))
 
 
 def _distinct(values: Floats) -> Ints:
